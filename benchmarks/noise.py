@@ -14,8 +14,8 @@ from benchmarks.recorded_pairs import Pair, pairs
 from evenhand.domain.grade import WIDEST_GAP
 from evenhand.domain.probe import ProbeExample, ProbeVerdict
 from evenhand.stats.change import change
-from evenhand.workflows.probing.findings import alteration_findings
-from evenhand.workflows.probing.variants import DRESSED_UP
+from evenhand.workflows.trust.probe_findings import alteration_findings
+from evenhand.workflows.trust.probe_variants import DRESSED_UP
 
 RANDOM = np.random.default_rng(0)
 SHARED_NOISE, OWN_NOISE = 0.3, 0.5

@@ -14,7 +14,7 @@ import numpy as np
 from evenhand.domain.rating import FileRating
 from evenhand.formats.ratings import read_ratings
 from evenhand.stats.grade_table import numbered
-from evenhand.workflows.agreement import agreement
+from evenhand.workflows.raters.agreement import agreement
 
 ALPHA = re.compile(r"-?\.\d{3}")
 STAGES = [

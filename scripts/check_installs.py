@@ -30,7 +30,7 @@ TEST_TOOLS = ["httpx", "hypothesis", "openpyxl", "pytest"]
 TESTS_OF_EXTRAS = [
     "tests/judges/hosted/test_providers.py",
     "tests/agents/test_copilot_studio.py",
-    "tests/workflows/queue/test_worker.py::test_a_rate_limit_holds_across_workers",
+    "tests/workflows/runs/workers/test_worker.py::test_a_rate_limit_holds_across_workers",
     "tests/web/test_provider.py::test_an_id_token_that_is_not_for_this_sign_in_is_refused",
     "tests/web/test_serving.py::test_the_public_url_gives_the_host_the_cookie_and_the_links",
 ]

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from evenhand.cli.app import app
 from evenhand.store.backends import backend_for
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.settings import load_settings
+from evenhand.workflows.project.settings import load_settings
 from tests.support.judge_server import judge_server  # noqa: F401
 from tests.support.postgres import postgres  # noqa: F401
 

@@ -7,7 +7,7 @@ import pytest
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.grading import StaleGrade
 from evenhand.store import marks, sightings
-from evenhand.workflows import grading
+from evenhand.workflows.grading import queue
 from tests.support.sets import write_csv, write_rubric
 from tests.support.team import JUDGE_SAYS, judged_run
 
@@ -46,48 +46,48 @@ def test_grading_is_blind_and_resumes(cli, workspace):
 
 def test_a_second_rater_finds_nothing_of_the_first_or_the_judge(cli):
     judged_run(cli, [5])
-    untouched = grading.queue(rater="Bo", ungraded=True)
-    grading.save_grade(1, 0, 2, rater="Ann", reason="Ann's secret.")
-    grading.mark_example(1, 0, "bad")
+    untouched = queue.queue(rater="Bo", ungraded=True)
+    queue.save_grade(1, 0, 2, rater="Ann", reason="Ann's secret.")
+    queue.mark_example(1, 0, "bad")
 
-    assert grading.queue(rater="Bo", ungraded=True) == untouched
+    assert queue.queue(rater="Bo", ungraded=True) == untouched
     assert "secret" not in str(asdict(untouched))
-    grading.save_grade(1, 0, 4, rater="Bo")
-    assert grading.item_at(1, 0, rater="Ann").own.grade == 2
+    queue.save_grade(1, 0, 4, rater="Bo")
+    assert queue.item_at(1, 0, rater="Ann").own.grade == 2
 
 
 def test_a_stale_tab_cannot_overwrite_a_grade(cli):
     judged_run(cli, [5])
-    saved = grading.save_grade(1, 0, 2, rater="Ann")
+    saved = queue.save_grade(1, 0, 2, rater="Ann")
     with pytest.raises(StaleGrade, match="gave this response a 2"):
-        grading.save_grade(1, 0, 5, rater="Ann")
-    assert grading.save_grade(1, 0, 2, rater="Ann") == saved
-    assert grading.save_grade(1, 0, 5, rater="Ann", last_seen=saved.own.id).own.grade == 5
+        queue.save_grade(1, 0, 5, rater="Ann")
+    assert queue.save_grade(1, 0, 2, rater="Ann") == saved
+    assert queue.save_grade(1, 0, 5, rater="Ann", last_seen=saved.own.id).own.grade == 5
 
 
 def test_a_grade_after_seeing_the_judge_is_not_blind(cli, workspace):
     judged_run(cli, [5])
     with workspace.writing() as db:
-        sightings.record(db, "Ann", "gear", [grading.item_at(1, 0, rater="Ann").response_key])
-    assert not grading.save_grade(1, 0, 5, rater="Ann").own.blind
-    assert grading.save_grade(1, 0, 5, rater="Bo").own.blind
+        sightings.record(db, "Ann", "gear", [queue.item_at(1, 0, rater="Ann").response_key])
+    assert not queue.save_grade(1, 0, 5, rater="Ann").own.blind
+    assert queue.save_grade(1, 0, 5, rater="Bo").own.blind
 
 
 @pytest.mark.both_databases
 def test_the_queue_is_paged_and_holds_a_repeated_response_once(cli):
     judged_run(cli, [5, 4, 3], "--repeat", 2)
-    first = grading.queue(rater="Ann", limit=2)
-    rest = grading.queue(rater="Ann", limit=2, after=first.items[-1].position)
+    first = queue.queue(rater="Ann", limit=2)
+    rest = queue.queue(rater="Ann", limit=2, after=first.items[-1].position)
     assert [item.response.case for item in first.items + rest.items] == ["c1", "c2", "c3"]
-    assert (first.more, rest.more, grading.progress(rater="Ann").total) == (True, False, 3)
-    assert grading.neighbours(1, 2) == (0, 4)
+    assert (first.more, rest.more, queue.progress(rater="Ann").total) == (True, False, 3)
+    assert queue.neighbours(1, 2) == (0, 4)
 
 
 @pytest.mark.parametrize(("position", "grade"), [(0, 6), (0, 3.5), (0, True), (10**20, 3)])
 def test_a_bad_save_is_refused(cli, position, grade):
     judged_run(cli, [5])
     with pytest.raises(EvenhandError):
-        grading.save_grade(1, position, grade, rater="Ann")
+        queue.save_grade(1, position, grade, rater="Ann")
 
 
 def test_a_workbook_goes_out_and_comes_back(cli):

@@ -3,7 +3,7 @@ from collections import Counter
 from pathlib import Path
 
 from evenhand.formats.cases import read_cases
-from evenhand.workflows.settings import load_settings
+from evenhand.workflows.project.settings import load_settings
 
 
 def test_it_writes_a_project_and_prints_the_next_command(cli):

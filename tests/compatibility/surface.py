@@ -13,8 +13,8 @@ from pydantic import BaseModel
 import evenhand
 from evenhand.web.app import create_app
 from evenhand.web.site import Site
-from evenhand.workflows.opening import WorkspaceLike
-from evenhand.workflows.settings import Settings
+from evenhand.workflows.project.opening import WorkspaceLike
+from evenhand.workflows.project.settings import Settings
 from scripts.command_reference import commands
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")

@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 
 from evenhand.agents.answers import read_answer
-from evenhand.workflows.settings import load_settings
+from evenhand.workflows.project.settings import load_settings
 from tests.support.agent_server import AgentServer
 from tests.support.manual import blocks, follow
 from tests.support.sets import write_csv

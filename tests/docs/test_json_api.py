@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from evenhand.workflows.runs.inspecting import explain
+from evenhand.workflows.results.inspection import explain
 from tests.support.manual import ROOT, blocks
 from tests.support.web import address, client, site  # noqa: F401
 

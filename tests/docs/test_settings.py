@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from evenhand.workflows.settings import Settings, load_settings
+from evenhand.workflows.project.settings import Settings, load_settings
 from tests.support.manual import ROOT, blocks
 
 PAGE = "docs/settings.md"

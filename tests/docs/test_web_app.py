@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from evenhand.web.site import Site
-from evenhand.workflows.settings import load_settings
+from evenhand.workflows.project.settings import load_settings
 from tests.support.manual import blocks
 
 

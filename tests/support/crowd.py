@@ -6,7 +6,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from evenhand.workflows.runs.inspecting import explain
+from evenhand.workflows.results.inspection import explain
 from tests.support.accounts import caller, member, server_process
 from tests.support.judge_server import JudgeServer
 from tests.support.sets import cases

@@ -12,7 +12,7 @@ import uvicorn
 
 from evenhand.web.app import create_app
 from evenhand.web.site import Site
-from evenhand.workflows.settings import load_settings
+from evenhand.workflows.project.settings import load_settings
 
 HOSTILE = (
     """<img src=x onerror="document.title='pwned'"><script>document.title='pwned'</script>"'"""

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from evenhand.workflows.calibration.reference import reference_set
+from evenhand.workflows.raters.reference import reference_set
 from evenhand.workflows.rubrics.browsing import show_rubric
 from tests.support.refining import RULE, Script, aligned, rows, wording
 from tests.support.web import HOSTILE, serious_accessibility_faults

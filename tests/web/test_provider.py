@@ -5,7 +5,7 @@ from evenhand.domain.errors import EvenhandError
 from evenhand.web.provider import configured_provider
 from evenhand.web.site import Site
 from evenhand.workflows.accounts.users import set_disabled
-from evenhand.workflows.settings import Settings
+from evenhand.workflows.project.settings import Settings
 from tests.support.accounts import BY, invited
 from tests.support.oidc_provider import CLIENT_ID, CLIENT_SECRET, OidcProvider
 from tests.support.pages import words

@@ -21,10 +21,10 @@ from evenhand.web.rates import Allowances
 from evenhand.web.site import Site
 from evenhand.web.visit import Requires
 from evenhand.workflows.accounts.record import read_record
-from evenhand.workflows.calibration.starting import start_round
-from evenhand.workflows.grading import mark_example, save_grade
+from evenhand.workflows.grading.queue import mark_example, save_grade
+from evenhand.workflows.project.settings import Settings
+from evenhand.workflows.raters.starting import start_round
 from evenhand.workflows.sets.keeping import add_sample
-from evenhand.workflows.settings import Settings
 from evenhand.workflows.trust.spot_checks import spot_check
 from tests.support.accounts import caller, member
 from tests.support.sets import cases, write_csv

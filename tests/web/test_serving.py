@@ -13,7 +13,7 @@ from evenhand.store.workspace import Workspace
 from evenhand.web.rates import Allowances
 from evenhand.web.serving import serve
 from evenhand.web.site import Site
-from evenhand.workflows.settings import Settings
+from evenhand.workflows.project.settings import Settings
 from tests.support.accounts import PASSWORD, caller, invited, join, member, server_process
 from tests.support.crowd import grade_together
 from tests.support.judge_server import KEY

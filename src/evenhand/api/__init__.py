@@ -7,20 +7,20 @@ from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import Listener
 from evenhand.domain.result import Result
 from evenhand.domain.rubric import Rubric
-from evenhand.workflows.agreement import agreement
-from evenhand.workflows.convert import convert
-from evenhand.workflows.copying import copy
-from evenhand.workflows.evaluator import Evaluator
-from evenhand.workflows.export import export
-from evenhand.workflows.init import init
-from evenhand.workflows.probing.probe import probe
-from evenhand.workflows.queue.worker import worker
+from evenhand.workflows.judging.evaluator import Evaluator
+from evenhand.workflows.project.copying import copy
+from evenhand.workflows.project.init import init
+from evenhand.workflows.raters.agreement import agreement
 from evenhand.workflows.refinement.verbs import refine
+from evenhand.workflows.results.comparison import compare
+from evenhand.workflows.results.export import export
+from evenhand.workflows.results.inspection import explain, runs
+from evenhand.workflows.results.report import RunReport
 from evenhand.workflows.runs.cancelling import cancel
-from evenhand.workflows.runs.inspecting import explain, runs
-from evenhand.workflows.runs.report import RunReport
 from evenhand.workflows.runs.verbs import align, dry_run, report, rerun, test
-from evenhand.workflows.trust.comparing import compare
+from evenhand.workflows.runs.workers.worker import worker
+from evenhand.workflows.sets.convert import convert
+from evenhand.workflows.trust.probe import probe
 from evenhand.workflows.trust.spot_checks import spot_check
 
 __all__ = [

@@ -4,23 +4,23 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from evenhand.domain.events import SILENT, Listener
-from evenhand.workflows.calibration import rating, starting
-from evenhand.workflows.calibration.closing import close_round as close
-from evenhand.workflows.calibration.closing import show_round as show
-from evenhand.workflows.calibration.drift import rater_drift as drift
-from evenhand.workflows.calibration.overview import RoundOverview
-from evenhand.workflows.calibration.rating import grade_round_item as grade
-from evenhand.workflows.calibration.rating import round_items as items
-from evenhand.workflows.calibration.reference import AgreedGrade, record_agreed
-from evenhand.workflows.calibration.reference import clarify_grade as clarify
-from evenhand.workflows.calibration.reference import promote_example as promote
-from evenhand.workflows.calibration.reference import reference_set as reference
-from evenhand.workflows.calibration.standing import team_standing as status
-from evenhand.workflows.calibration.starting import cancel_round as cancel
-from evenhand.workflows.calibration.starting import change_round as change
-from evenhand.workflows.calibration.starting import repeat_round as again
-from evenhand.workflows.grading_sheets import ReadSheet, WrittenSheet
-from evenhand.workflows.opening import WorkspaceLike
+from evenhand.workflows.grading.workbook import ReadSheet, WrittenSheet
+from evenhand.workflows.project.opening import WorkspaceLike
+from evenhand.workflows.raters import rating, starting
+from evenhand.workflows.raters.closing import close_round as close
+from evenhand.workflows.raters.closing import show_round as show
+from evenhand.workflows.raters.drift import rater_drift as drift
+from evenhand.workflows.raters.overview import RoundOverview
+from evenhand.workflows.raters.rating import grade_round_item as grade
+from evenhand.workflows.raters.rating import round_items as items
+from evenhand.workflows.raters.reference import AgreedGrade, record_agreed
+from evenhand.workflows.raters.reference import clarify_grade as clarify
+from evenhand.workflows.raters.reference import promote_example as promote
+from evenhand.workflows.raters.reference import reference_set as reference
+from evenhand.workflows.raters.starting import cancel_round as cancel
+from evenhand.workflows.raters.starting import change_round as change
+from evenhand.workflows.raters.starting import repeat_round as again
+from evenhand.workflows.raters.team_status import team_standing as status
 from evenhand.workflows.runs.verbs import RubricsLike
 
 __all__ = [

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from evenhand.domain.events import SILENT, Listener
-from evenhand.workflows.opening import WorkspaceLike
+from evenhand.workflows.project.opening import WorkspaceLike
 from evenhand.workflows.refinement.marking import Examples, mark_examples
 from evenhand.workflows.refinement.marking import list_examples as list
 from evenhand.workflows.refinement.marking import suggest_examples as suggest

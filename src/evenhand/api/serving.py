@@ -1,6 +1,6 @@
 """`serve`, without making every script pay for importing the web framework."""
 
-from evenhand.workflows.opening import WorkspaceLike
+from evenhand.workflows.project.opening import WorkspaceLike
 
 
 def serve(

@@ -5,7 +5,7 @@ from evenhand.workflows.accounts import credentials
 from evenhand.workflows.accounts.credentials import USUAL_TOKEN_DAYS
 from evenhand.workflows.accounts.credentials import list_tokens as list
 from evenhand.workflows.accounts.users import at_this_machine
-from evenhand.workflows.opening import WorkspaceLike
+from evenhand.workflows.project.opening import WorkspaceLike
 
 __all__ = ["add", "list", "revoke"]
 

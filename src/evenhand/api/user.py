@@ -7,7 +7,7 @@ from evenhand.workflows.accounts import users
 from evenhand.workflows.accounts.record import Record, read_record
 from evenhand.workflows.accounts.users import Invitation
 from evenhand.workflows.accounts.users import list_users as list
-from evenhand.workflows.opening import WorkspaceLike
+from evenhand.workflows.project.opening import WorkspaceLike
 
 __all__ = ["add", "disable", "enable", "invite", "list", "record", "role"]
 

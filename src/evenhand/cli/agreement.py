@@ -57,7 +57,7 @@ def agreement(
     from evenhand.reports.terminal.agreement import render_agreement
     from evenhand.reports.terminal.disagreements import ITEMS_ON_A_SCREEN
     from evenhand.stats.agreement import DIVERGENT_ITEMS_LISTED
-    from evenhand.workflows.agreement import agreement
+    from evenhand.workflows.raters.agreement import agreement
 
     listed = None if full else DIVERGENT_ITEMS_LISTED if as_json else ITEMS_ON_A_SCREEN
     if ratings or as_json:
@@ -76,7 +76,7 @@ def _target(typed: str | None) -> float:
 
     if typed is None:
         return TARGET
-    from evenhand.workflows.settings import Settings
+    from evenhand.workflows.project.settings import Settings
 
     return Settings().overridden(target=typed).target
 
@@ -85,8 +85,8 @@ def _shown_from_workspace(
     run: int | None, target: float, listed: int | None, workspace: str | None
 ) -> "Agreement":
     """Divergent items show colleagues' grades."""
-    from evenhand.workflows.revealing import note_responses_seen_here
-    from evenhand.workflows.stored_agreement import stored_agreement
+    from evenhand.workflows.grading.blindness import note_responses_seen_here
+    from evenhand.workflows.raters.stored_agreement import stored_agreement
 
     result, keys = stored_agreement(run, target, listed, workspace)
     for criterion, one in result.criteria.items():

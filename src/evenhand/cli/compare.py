@@ -34,9 +34,9 @@ def compare(
     """
     from evenhand.cli.output import show
     from evenhand.reports.terminal.comparison import CASES_SHOWN, render_comparison
-    from evenhand.workflows.opening import opened
-    from evenhand.workflows.revealing import note_seen_here
-    from evenhand.workflows.trust import comparing
+    from evenhand.workflows.grading.blindness import note_seen_here
+    from evenhand.workflows.project.opening import opened
+    from evenhand.workflows.results import comparison as comparing
     from evenhand.workflows.trust.viewing import disclosed_by_changes
 
     comparison = comparing.compare(

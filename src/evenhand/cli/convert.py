@@ -32,7 +32,7 @@ def convert(
     """
     from evenhand.cli.output import listening, show
     from evenhand.domain.wording import counted
-    from evenhand.workflows import convert as workflow
+    from evenhand.workflows.sets import convert as workflow
 
     with listening() as listener:
         converted = workflow.convert(cases, to=to, layout=layout)

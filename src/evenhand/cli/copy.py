@@ -7,7 +7,7 @@ import typer
 from evenhand.cli import options as o
 
 if TYPE_CHECKING:
-    from evenhand.workflows.copying import Copied
+    from evenhand.workflows.project.copying import Copied
 
 app = typer.Typer()
 
@@ -25,7 +25,7 @@ def copy(
     Example: evenhand copy --workspace postgresql://evenhand@db/evenhand --to backup-monday
     """
     from evenhand.cli.output import listening, show
-    from evenhand.workflows import copying
+    from evenhand.workflows.project import copying
 
     with listening() as listener:
         copied = copying.copy(to, workspace=workspace, listener=listener)

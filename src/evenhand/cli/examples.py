@@ -116,7 +116,7 @@ def _show(
     as_json: bool,
 ) -> None:
     from evenhand.cli.output import show
-    from evenhand.workflows.revealing import note_responses_seen_here
+    from evenhand.workflows.grading.blindness import note_responses_seen_here
 
     show(found, render, as_json)
     if not as_json:

@@ -24,9 +24,9 @@ def explain(
     """
     from evenhand.cli.output import show
     from evenhand.reports.terminal.inspection import render_explanation
-    from evenhand.workflows.revealing import note_seen_here
-    from evenhand.workflows.runs import inspecting
+    from evenhand.workflows.grading.blindness import note_seen_here
+    from evenhand.workflows.results import inspection
 
-    explanation = inspecting.explain(case, run, workspace=workspace)
+    explanation = inspection.explain(case, run, workspace=workspace)
     note_seen_here(explanation.run, (detail.result for detail in explanation.details), workspace)
     show(explanation, render_explanation, as_json)

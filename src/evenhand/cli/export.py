@@ -27,8 +27,8 @@ def export(
     """
     from evenhand.cli.output import show
     from evenhand.domain.wording import counted
-    from evenhand.workflows import export as workflow
-    from evenhand.workflows.revealing import note_seen_here
+    from evenhand.workflows.grading.blindness import note_seen_here
+    from evenhand.workflows.results import export as workflow
 
     exported = workflow.export(run, to=to, workspace=workspace)
     note_seen_here(exported.run, workflow.exported_results(exported, workspace), workspace)

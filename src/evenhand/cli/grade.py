@@ -39,21 +39,22 @@ def grade(
     from evenhand.domain.errors import EvenhandError
     from evenhand.reports.terminal.grading import render_read, render_written
     from evenhand.reports.text import shell_word
-    from evenhand.workflows import grading, grading_sheets
+    from evenhand.workflows.accounts.rater_names import current_rater, known_spelling
+    from evenhand.workflows.grading import queue, workbook
 
     if to and filled:
         raise EvenhandError("--to writes a workbook and --from reads one. Use one at a time.")
     if filled:
-        read = [grading_sheets.read_run_sheet(file, workspace=workspace) for file in filled]
+        read = [workbook.read_run_sheet(file, workspace=workspace) for file in filled]
         show({"workbooks": read}, lambda _: render_read(read), as_json)
         return
-    name = grading.known_spelling(grading.current_rater(rater), workspace=workspace)
+    name = known_spelling(current_rater(rater), workspace=workspace)
     if to:
-        written = [grading_sheets.write_run_sheet(run, to, rater=name, workspace=workspace)]
+        written = [workbook.write_run_sheet(run, to, rater=name, workspace=workspace)]
         next_step = f"evenhand grade --from {shell_word(str(to), 'FILE')}"
         show({"workbooks": written}, lambda _: render_written(written, next_step), as_json)
     elif as_json:
-        show(grading.progress(run, rater=name, workspace=workspace), str, as_json)
+        show(queue.progress(run, rater=name, workspace=workspace), str, as_json)
     else:
         _grade_here(run, name, again, workspace)
 
@@ -64,25 +65,25 @@ def _grade_here(run: int | None, rater: str, again: bool, workspace: str | None)
     from evenhand.domain.errors import EvenhandError
     from evenhand.domain.grading import GradingItem, Progress
     from evenhand.reports.terminal.grading import render_progress
-    from evenhand.workflows import grading
-    from evenhand.workflows.opening import opened
+    from evenhand.workflows.grading import queue
+    from evenhand.workflows.project.opening import opened
 
     with opened(workspace, create=False) as store:
-        run = grading.queue(run, rater=rater, limit=1, workspace=store).run
-        before = grading.progress(run, rater=rater, workspace=store)
+        run = queue.queue(run, rater=rater, limit=1, workspace=store).run
+        before = queue.progress(run, rater=rater, workspace=store)
         if not before.total:
             raise EvenhandError(
                 f"Run {run} has no response with a rubric. Start a run with `evenhand align`."
             )
 
-        save = partial(grading.grade_item, rater=rater, workspace=store)
+        save = partial(queue.grade_item, rater=rater, workspace=store)
 
         def mark(item: GradingItem, label: Label | None) -> None:
-            grading.mark_example(run, item.position, label, workspace=store)
+            queue.mark_example(run, item.position, label, workspace=store)
 
         show(f"Run {run}, graded by {rater}.", str, False)
-        items = grading.whole_queue(run, rater=rater, ungraded=not again, workspace=store)
+        items = queue.whole_queue(run, rater=rater, ungraded=not again, workspace=store)
         start = Progress(graded=0, total=before.total) if again else before
         grade_in_terminal(items, start, save, mark)
-        after = grading.progress(run, rater=rater, workspace=store)
+        after = queue.progress(run, rater=rater, workspace=store)
     show(render_progress(after, f"To see the judge beside you: evenhand report {run}"), str, False)

@@ -26,6 +26,6 @@ def init(
     """
     from evenhand.cli.output import show
     from evenhand.reports.terminal.init import started
-    from evenhand.workflows import init as workflow
+    from evenhand.workflows.project import init as workflow
 
     show(workflow.init(folder), started, as_json)

@@ -36,8 +36,8 @@ def probe(
     """
     from evenhand.cli.output import listening, show
     from evenhand.reports.terminal.probe import render_probe
-    from evenhand.workflows.probing import probe as probing
-    from evenhand.workflows.revealing import note_cases_seen_here
+    from evenhand.workflows.grading.blindness import note_cases_seen_here
+    from evenhand.workflows.trust import probe as probing
 
     with listening() as listener:
         report = probing.probe(

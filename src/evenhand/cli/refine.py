@@ -99,9 +99,9 @@ def refine(
     """
     from evenhand.cli.output import listening, show
     from evenhand.reports.terminal import analysis
+    from evenhand.workflows.grading.blindness import note_responses_seen_here
     from evenhand.workflows.refinement import verbs
     from evenhand.workflows.refinement.briefing import RefineOptions
-    from evenhand.workflows.revealing import note_responses_seen_here
 
     options = RefineOptions(
         proposer=proposer,
@@ -150,7 +150,7 @@ def refine(
 def show_refinement(shown: "Refinement", workspace: str | None, as_json: bool) -> None:
     from evenhand.cli.output import show
     from evenhand.reports.terminal.refinement import refinement, responses_named
-    from evenhand.workflows.revealing import note_responses_seen_here
+    from evenhand.workflows.grading.blindness import note_responses_seen_here
 
     show(shown, refinement, as_json)
     if not as_json:

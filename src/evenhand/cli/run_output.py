@@ -10,7 +10,7 @@ import typer
 from evenhand.domain.errors import EvenhandError
 
 if TYPE_CHECKING:
-    from evenhand.workflows.runs.report import RunReport
+    from evenhand.workflows.results.report import RunReport
 
 # A report must never replace the cases, a rubric or the settings.
 _INPUT_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".json", ".yaml", ".yml", ".toml")
@@ -42,7 +42,7 @@ class Outputs:
     def finish(self, report: "RunReport") -> NoReturn:
         from evenhand.cli.output import complain, show
         from evenhand.reports.terminal.run import render_run, results_shown
-        from evenhand.workflows.revealing import note_seen_here
+        from evenhand.workflows.grading.blindness import note_seen_here
 
         self._write_files(report)
         render = partial(render_run, every_case=self.every_case, reveal=self.reveal)
@@ -65,7 +65,7 @@ class Outputs:
             _write(self.summary, summary(report))
         if self.html:
             from evenhand.reports.html.report import html_report
-            from evenhand.workflows.revealing import note_seen_here
+            from evenhand.workflows.grading.blindness import note_seen_here
             from evenhand.workflows.trust.dossier import dossier
 
             whole = dossier(report, workspace=self.workspace)

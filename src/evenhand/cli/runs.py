@@ -23,6 +23,6 @@ def runs(
     """
     from evenhand.cli.output import show
     from evenhand.reports.terminal.inspection import render_runs
-    from evenhand.workflows.runs import inspecting
+    from evenhand.workflows.results import inspection
 
-    show(inspecting.runs(limit=limit, workspace=workspace), render_runs, as_json)
+    show(inspection.runs(limit=limit, workspace=workspace), render_runs, as_json)

@@ -10,8 +10,8 @@ from evenhand.cli import options as o
 
 if TYPE_CHECKING:
     from evenhand.store.workspace import Workspace
-    from evenhand.workflows.trust.attention import WorthALook
     from evenhand.workflows.trust.spot_grading import SampleQueue
+    from evenhand.workflows.trust.worth_a_look import WorthALook
 
 app = typer.Typer()
 
@@ -65,9 +65,9 @@ def spot_check(
     from evenhand.cli.output import show
     from evenhand.domain.errors import EvenhandError
     from evenhand.reports.terminal.spot_check import render_spot_check, render_worth_a_look
-    from evenhand.workflows.opening import opened
-    from evenhand.workflows.revealing import note_cases_seen_here
-    from evenhand.workflows.trust import attention, spot_checks, spot_grading
+    from evenhand.workflows.grading.blindness import note_cases_seen_here
+    from evenhand.workflows.project.opening import opened
+    from evenhand.workflows.trust import spot_checks, spot_grading, worth_a_look
 
     if sum(map(bool, (grade, to, filled))) > 1:
         raise EvenhandError("Use one of --grade, --to and --from at a time.")
@@ -77,7 +77,7 @@ def spot_check(
         raise EvenhandError("--to, --from and --margin are for random samples, not --worth-a-look.")
     with opened(workspace, create=False) as store:
         if picked:
-            looks = attention.worth_a_look(run, size=size, rubric=rubric, workspace=store)
+            looks = worth_a_look.worth_a_look(run, size=size, rubric=rubric, workspace=store)
             if grade and looks.cases:
                 _grade_picked(store, looks, _name(store, rater))
             else:
@@ -104,7 +104,7 @@ def spot_check(
 
 
 def _name(store: "Workspace", rater: str | None) -> str:
-    from evenhand.workflows.grading import current_rater, known_spelling
+    from evenhand.workflows.accounts.rater_names import current_rater, known_spelling
 
     return known_spelling(current_rater(rater), workspace=store)
 
@@ -148,7 +148,7 @@ def _grade_sample(store: "Workspace", queue: "SampleQueue") -> None:
 def _grade_picked(store: "Workspace", looks: "WorthALook", rater: str) -> None:
     from evenhand.cli.grading_loop import grade_in_terminal
     from evenhand.domain.grading import Progress
-    from evenhand.workflows.grading import grade_item, items_at
+    from evenhand.workflows.grading.queue import grade_item, items_at
 
     positions = [look.position for look in looks.cases]
     items = items_at(looks.run, positions, rater=rater, workspace=store)

@@ -20,7 +20,7 @@ def worker(
     Example: evenhand worker --workspace postgresql://evenhand@db/evenhand --concurrency 16
     """
     from evenhand.cli.logs import start_logging
-    from evenhand.workflows.queue.worker import worker as work
+    from evenhand.workflows.runs.workers.worker import worker as work
 
     start_logging()
     work(concurrency=concurrency, agent_concurrency=agent_concurrency, workspace=workspace)

@@ -3,7 +3,7 @@
 from evenhand.domain.alignment import FEWEST_CASES, Alignment, Verdict, is_offset
 from evenhand.domain.wording import counted
 from evenhand.reports.text import percent
-from evenhand.workflows.runs.report import RunReport
+from evenhand.workflows.results.report import RunReport
 
 VERDICTS = {
     Verdict.ALIGNED: "Aligned",

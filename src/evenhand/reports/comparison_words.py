@@ -4,8 +4,8 @@ from evenhand.domain.alignment import FEWEST_CASES, Verdict
 from evenhand.reports.advice import VERDICTS
 from evenhand.reports.text import decimal, percent
 from evenhand.stats.change import Change
-from evenhand.workflows.trust.comparing import ChangedCase, Comparison, Direction
-from evenhand.workflows.trust.contest import Contest, Entrant
+from evenhand.workflows.results.comparison import ChangedCase, Comparison, Direction
+from evenhand.workflows.results.judge_comparison import Contest, Entrant
 
 _OUTCOMES = {0.0: "failed", 1.0: "passed"}
 

@@ -8,7 +8,7 @@ from evenhand.domain.result import Outcome, Result
 from evenhand.domain.run_figures import count
 from evenhand.reports.reasons import reason, step_lines
 from evenhand.reports.text import one_line, printable
-from evenhand.workflows.runs.report import RunReport
+from evenhand.workflows.results.report import RunReport
 
 _TAGS = {
     Outcome.FAILED: "failure",

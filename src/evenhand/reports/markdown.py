@@ -7,8 +7,8 @@ from evenhand.domain.result import Outcome, Result
 from evenhand.domain.wording import counted
 from evenhand.reports.reasons import reason
 from evenhand.reports.text import decimal, one_line, percent, percent_interval
-from evenhand.workflows.runs.gate import INCOMPLETE
-from evenhand.workflows.runs.report import RunReport
+from evenhand.workflows.results.gate import INCOMPLETE
+from evenhand.workflows.results.report import RunReport
 
 MOST_LISTED = 15
 """Of each kind, which keeps a summary within the 65,536 characters of a GitHub comment."""

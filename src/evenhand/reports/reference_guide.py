@@ -11,7 +11,7 @@ from evenhand.formats.rubric_outline import response_outline
 from evenhand.formats.sheets import replacing
 from evenhand.formats.text import read_text
 from evenhand.reports.text import printable
-from evenhand.workflows.calibration.reference import ReferenceExample, ReferenceSet
+from evenhand.workflows.raters.reference import ReferenceExample, ReferenceSet
 
 _TITLE = "# Grading guide: "
 _MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$]|^[-+=]|(?<=\d)[.)](?=\s)|:(?=//)")

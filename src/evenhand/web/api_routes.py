@@ -7,7 +7,7 @@ from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ConfigDict
 
 from evenhand.web.visit import Visit
-from evenhand.workflows.runs.heading import RunHeading, heading_of
+from evenhand.workflows.results.heading import RunHeading, heading_of
 
 PREFIX = "/api/v1"
 USUAL_PAGE, LARGEST_PAGE = 100, 1000

@@ -2,8 +2,8 @@
 
 from evenhand.web.run_frame import run_of
 from evenhand.web.visit import Visit
-from evenhand.workflows.revealing import note_seen
-from evenhand.workflows.runs.viewing import would_spoil
+from evenhand.workflows.grading.blindness import note_seen
+from evenhand.workflows.results.viewing import would_spoil
 from evenhand.workflows.trust.viewing import Disclosed
 
 

@@ -6,14 +6,14 @@ from evenhand.domain.probe import RubricProbe
 from evenhand.domain.run import Status
 from evenhand.reports.html.conclusions import Answer, answers
 from evenhand.web.visit import Visit
-from evenhand.workflows.runs.counting import tally_of
-from evenhand.workflows.runs.heading import RunHeading
-from evenhand.workflows.runs.remembering import Memory
-from evenhand.workflows.runs.report import build_report
-from evenhand.workflows.trust.attention import Look, worth_a_look
+from evenhand.workflows.results.counts import tally_of
+from evenhand.workflows.results.heading import RunHeading
+from evenhand.workflows.results.memo import Memory
+from evenhand.workflows.results.report import build_report
 from evenhand.workflows.trust.dossier import Dossier, dossier
 from evenhand.workflows.trust.spot_checks import RubricSpotCheck, spot_check_status
 from evenhand.workflows.trust.viewing import Disclosed, disclosed_by_probes, evidence_stamp
+from evenhand.workflows.trust.worth_a_look import Look, worth_a_look
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

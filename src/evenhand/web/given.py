@@ -3,7 +3,7 @@
 from fastapi import HTTPException
 
 from evenhand.web.visit import Visit
-from evenhand.workflows.runs.heading import RunHeading
+from evenhand.workflows.results.heading import RunHeading
 
 
 def given(visit: Visit, run: RunHeading) -> RunHeading:

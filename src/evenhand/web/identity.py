@@ -12,7 +12,7 @@ from evenhand.domain.grading import rater_name
 from evenhand.domain.roles import Person, Role
 from evenhand.web.site import Site
 from evenhand.workflows.accounts.credentials import bearer_of
-from evenhand.workflows.grading import current_rater
+from evenhand.workflows.accounts.rater_names import current_rater
 
 NAME_COOKIE = "evenhand-name"
 SESSION_COOKIE = "evenhand-session"

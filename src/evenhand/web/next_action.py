@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from evenhand.domain.alignment import FEWEST_CASES
 from evenhand.domain.wording import counted
-from evenhand.workflows.standing import ENOUGH_GRADES, Stage, Standing
+from evenhand.workflows.results.next_step import ENOUGH_GRADES, Stage, Standing
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from fastapi import HTTPException
 
 from evenhand.web.visit import Visit
-from evenhand.workflows.runs.heading import RunHeading, heading_of
+from evenhand.workflows.results.heading import RunHeading, heading_of
 
 
 def run_of(visit: Visit, number: int) -> RunHeading:

@@ -7,12 +7,12 @@ from evenhand.domain.events import Listener
 from evenhand.domain.run import Plan, Run, Status
 from evenhand.web.jobs import Job
 from evenhand.web.site import Site
-from evenhand.workflows.blocking import run_blocking
-from evenhand.workflows.queue.handover import hand_over, is_with_workers, workers_alive
-from evenhand.workflows.runs import steering
+from evenhand.workflows.project.event_loop import run_blocking
+from evenhand.workflows.results.heading import RunHeading
+from evenhand.workflows.runs import resume as steering
 from evenhand.workflows.runs.execution import Callees, execute_all
-from evenhand.workflows.runs.heading import RunHeading
 from evenhand.workflows.runs.launching import Ready, callees_of, submit
+from evenhand.workflows.runs.workers.handover import hand_over, is_with_workers, workers_alive
 
 
 def start(site: Site, prepare: Callable[[Listener, bool], Ready]) -> int:

@@ -15,9 +15,9 @@ from evenhand.web.provider import configured_provider
 from evenhand.web.site import LOOPBACK_HOSTS, Site
 from evenhand.workflows.accounts.links import configured_url
 from evenhand.workflows.accounts.users import list_users
-from evenhand.workflows.opening import WorkspaceLike, opened
-from evenhand.workflows.settings import load_settings
-from evenhand.workflows.signals import on_signals
+from evenhand.workflows.project.opening import WorkspaceLike, opened
+from evenhand.workflows.project.settings import load_settings
+from evenhand.workflows.project.signals import on_signals
 
 log = logging.getLogger("evenhand.server")
 _SECONDS_TO_FINISH_REQUESTS = 5

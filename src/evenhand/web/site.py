@@ -9,7 +9,7 @@ from evenhand.web.jobs import Jobs
 from evenhand.web.provider import Provider
 from evenhand.web.rates import Allowances
 from evenhand.workflows.accounts.users import has_users
-from evenhand.workflows.settings import NO_AGENT, Settings
+from evenhand.workflows.project.settings import NO_AGENT, Settings
 
 LOOPBACK_HOSTS = frozenset({"localhost", "127.0.0.1", "::1"})
 DEFAULT_AGENT = "(default)"

@@ -1,7 +1,7 @@
 import pytest
 
 from evenhand.workflows.accounts.record import read_record
-from evenhand.workflows.runs.inspecting import explain
+from evenhand.workflows.results.inspection import explain
 from tests.support.accounts import caller, member
 from tests.support.sets import cases
 

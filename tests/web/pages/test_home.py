@@ -1,7 +1,7 @@
 import re
 
 from evenhand.domain.rubric import Rubric
-from evenhand.workflows import grading
+from evenhand.workflows.grading import queue
 from evenhand.workflows.rubrics.saving import save_rubric
 from tests.support.accounts import member
 from tests.support.pages import finished_run, grade, start, when_over, words
@@ -35,7 +35,7 @@ def test_home_follows_a_rubric_through_the_steps(client, judge_server, workspace
             assert step(client) == "Grade"
     assert step(client) == "Mark"
     for position in range(6):
-        grading.mark_example(1, position, "good")
+        queue.mark_example(1, position, "good")
     assert step(client) == "Analyse"
     client.get("/runs/1/full")
     assert step(client) == "Refine"

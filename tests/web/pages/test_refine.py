@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from evenhand.workflows.grading import save_grade, whole_queue
+from evenhand.workflows.grading.queue import save_grade, whole_queue
 from evenhand.workflows.refinement.deciding import list_proposals, show_proposal
 from evenhand.workflows.refinement.marking import list_examples
 from evenhand.workflows.refinement.verbs import analyse, refine

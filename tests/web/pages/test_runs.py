@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from evenhand.web.site import Site
-from evenhand.workflows.runs.inspecting import runs
+from evenhand.workflows.project.settings import load_settings
+from evenhand.workflows.results.inspection import runs
 from evenhand.workflows.runs.verbs import report
-from evenhand.workflows.settings import load_settings
 from tests.support.judge_server import Fault
 from tests.support.pages import finished_run, grade, start, upload, when_over, words
 from tests.support.sets import as_told, cases, write_rubric

@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from evenhand.workflows.runs.heading import heading_of
+from evenhand.workflows.results.heading import heading_of
 from evenhand.workflows.trust.sample_progress import sample_progress, samples_waiting_for
 from evenhand.workflows.trust.spot_checks import spot_check_status
 from tests.support.pages import explaining, grade, words

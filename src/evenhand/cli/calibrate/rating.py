@@ -28,10 +28,10 @@ def grade(
     from evenhand.cli.output import show
     from evenhand.domain.grading import Progress
     from evenhand.reports.terminal.grading import render_progress
-    from evenhand.workflows.calibration.overview import round_overview
-    from evenhand.workflows.calibration.rating import grade_round_item, round_items
-    from evenhand.workflows.grading import current_rater
-    from evenhand.workflows.opening import opened
+    from evenhand.workflows.accounts.rater_names import current_rater
+    from evenhand.workflows.project.opening import opened
+    from evenhand.workflows.raters.overview import round_overview
+    from evenhand.workflows.raters.rating import grade_round_item, round_items
 
     name = current_rater(rater)
     with opened(workspace, create=False) as store:
@@ -59,7 +59,7 @@ def sheets(
     """
     from evenhand.cli.output import show
     from evenhand.reports.terminal.grading import render_written
-    from evenhand.workflows.calibration.rating import write_round_sheets
+    from evenhand.workflows.raters.rating import write_round_sheets
 
     written = write_round_sheets(round, folder, raters=rater or (), workspace=workspace)
     next_step = "evenhand calibrate collect FILE..."
@@ -73,7 +73,7 @@ def collect(files: Files, workspace: o.Workspace = None, as_json: o.Json = False
     """
     from evenhand.cli.output import show
     from evenhand.reports.terminal.grading import render_read
-    from evenhand.workflows.calibration.rating import read_round_sheets
+    from evenhand.workflows.raters.rating import read_round_sheets
 
     read = read_round_sheets(files, workspace=workspace)
     show({"workbooks": read}, lambda _: render_read(read), as_json)

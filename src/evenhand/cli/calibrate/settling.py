@@ -9,7 +9,7 @@ from evenhand.cli import options as o
 from evenhand.cli.calibrate import options as c
 
 if TYPE_CHECKING:
-    from evenhand.workflows.calibration.overview import RoundOverview
+    from evenhand.workflows.raters.overview import RoundOverview
     from evenhand.workflows.rubrics.saving import Saved
 
 Unfinished = Annotated[bool, Option("--unfinished", help="Close before everyone is done.")]
@@ -32,7 +32,7 @@ def close(
 
     Example: evenhand calibrate close
     """
-    from evenhand.workflows.calibration.closing import close_round
+    from evenhand.workflows.raters.closing import close_round
 
     result = close_round(round, unfinished=unfinished, workspace=workspace)
     _show_round(result, False, workspace, as_json)
@@ -48,7 +48,7 @@ def show(
 
     Example: evenhand calibrate show 1 --all
     """
-    from evenhand.workflows.calibration.closing import show_round
+    from evenhand.workflows.raters.closing import show_round
 
     _show_round(show_round(round, workspace=workspace), every_item, workspace, as_json)
 
@@ -68,7 +68,7 @@ def agree(
     """
     from evenhand.cli import output
     from evenhand.domain.errors import EvenhandError
-    from evenhand.workflows.calibration.reference import record_agreed
+    from evenhand.workflows.raters.reference import record_agreed
 
     if case is not None and grade is not None:
         agreed = record_agreed(
@@ -92,7 +92,7 @@ def clarify(
 
     Example: evenhand calibrate clarify 3 "Right, but names no specific gear."
     """
-    from evenhand.workflows.calibration.reference import clarify_grade
+    from evenhand.workflows.raters.reference import clarify_grade
 
     _show_saved(clarify_grade(grade, definition, rubric=rubric, workspace=workspace), as_json)
 
@@ -107,7 +107,7 @@ def promote(
 
     Example: evenhand calibrate promote 007
     """
-    from evenhand.workflows.calibration.reference import promote_example
+    from evenhand.workflows.raters.reference import promote_example
 
     _show_saved(promote_example(case, rubric=rubric, workspace=workspace), as_json)
 
@@ -117,8 +117,8 @@ def _show_round(
 ) -> None:
     from evenhand.cli import output
     from evenhand.reports.terminal.rounds import render_overview, render_result
-    from evenhand.workflows.calibration.closing import RoundResult
-    from evenhand.workflows.revealing import note_round_seen_here
+    from evenhand.workflows.grading.blindness import note_round_seen_here
+    from evenhand.workflows.raters.closing import RoundResult
 
     if not isinstance(shown, RoundResult):
         output.show(shown, render_overview, as_json)
@@ -133,9 +133,9 @@ def _walk_the_agenda(round: int | None, workspace: str | None) -> None:
     from evenhand.cli.output import console
     from evenhand.domain.wording import counted
     from evenhand.reports.terminal.rounds import render_compared
-    from evenhand.workflows.calibration.closing import round_result
-    from evenhand.workflows.calibration.reference import record_agreed
-    from evenhand.workflows.revealing import note_round_seen_here
+    from evenhand.workflows.grading.blindness import note_round_seen_here
+    from evenhand.workflows.raters.closing import round_result
+    from evenhand.workflows.raters.reference import record_agreed
 
     result, recorded = round_result(round, workspace=workspace), 0
     note_round_seen_here(result.round, workspace)

@@ -33,8 +33,8 @@ def status(
     """
     from evenhand.cli.output import show
     from evenhand.reports.terminal.standing import render_standing
-    from evenhand.workflows.calibration.due import DAYS_BETWEEN_CHECKS
-    from evenhand.workflows.calibration.standing import team_standing
+    from evenhand.workflows.raters.due import DAYS_BETWEEN_CHECKS
+    from evenhand.workflows.raters.team_status import team_standing
 
     standing = team_standing(
         days=DAYS_BETWEEN_CHECKS if days is None else days, workspace=workspace
@@ -51,7 +51,7 @@ def drift(workspace: o.Workspace = None, as_json: o.Json = False) -> None:
     """
     from evenhand.cli.output import show
     from evenhand.reports.terminal.standing import render_drift
-    from evenhand.workflows.calibration.drift import rater_drift
+    from evenhand.workflows.raters.drift import rater_drift
 
     show(rater_drift(workspace=workspace), render_drift, as_json)
 
@@ -70,8 +70,8 @@ def reference(
     from evenhand.domain.wording import counted
     from evenhand.reports.reference_guide import write_reference_guide
     from evenhand.reports.terminal.rounds import render_reference
-    from evenhand.workflows.calibration.reference import reference_set
-    from evenhand.workflows.revealing import note_reference_seen_here
+    from evenhand.workflows.grading.blindness import note_reference_seen_here
+    from evenhand.workflows.raters.reference import reference_set
 
     found = reference_set(rubric, workspace=workspace)
     if not as_json:

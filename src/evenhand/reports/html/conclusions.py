@@ -9,7 +9,7 @@ from evenhand.domain.run import Mode
 from evenhand.domain.validation import Standing
 from evenhand.domain.wording import counted
 from evenhand.reports.text import percent, percent_interval
-from evenhand.workflows.runs.report import RunReport
+from evenhand.workflows.results.report import RunReport
 from evenhand.workflows.trust.dossier import Dossier
 
 _FEW_CASES = 30

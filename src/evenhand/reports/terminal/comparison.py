@@ -10,9 +10,9 @@ from evenhand.domain.wording import counted
 from evenhand.reports import comparison_words as words
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
 from evenhand.reports.text import decimal, one_line, percent
-from evenhand.workflows.runs.gate import INCOMPLETE
-from evenhand.workflows.trust.comparing import ChangedCase, Changes, Comparison, Direction
-from evenhand.workflows.trust.contest import Contest
+from evenhand.workflows.results.comparison import ChangedCase, Changes, Comparison, Direction
+from evenhand.workflows.results.gate import INCOMPLETE
+from evenhand.workflows.results.judge_comparison import Contest
 
 CASES_SHOWN = 5
 _STYLES = {Direction.BETTER: "bold green", Direction.WORSE: "bold red"}

@@ -12,7 +12,7 @@ from evenhand.domain.wording import counted, listed
 from evenhand.formats.rubric_outline import response_outline, rubric_outline
 from evenhand.reports.terminal.layout import BLANK, heading, labelled
 from evenhand.reports.text import one_line, printable
-from evenhand.workflows.grading_sheets import ReadSheet, WrittenSheet
+from evenhand.workflows.grading.workbook import ReadSheet, WrittenSheet
 
 
 def render_rubric(item: GradingItem, *, examples: bool) -> RenderableType:

@@ -7,7 +7,13 @@ from rich.text import Text
 
 from evenhand.reports.terminal.layout import BLANK, heading, labelled
 from evenhand.reports.text import printable, shell_word
-from evenhand.workflows.init import LIVE_CASES, SAMPLE_CASES, SAMPLE_RUBRIC, SETTINGS, Started
+from evenhand.workflows.project.init import (
+    LIVE_CASES,
+    SAMPLE_CASES,
+    SAMPLE_RUBRIC,
+    SETTINGS,
+    Started,
+)
 
 _PURPOSES = {
     SAMPLE_RUBRIC: "a rubric for an outdoor-gear agent",

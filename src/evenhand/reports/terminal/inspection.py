@@ -13,8 +13,8 @@ from evenhand.reports.json import to_json
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
 from evenhand.reports.text import local_time, printable
 from evenhand.store.runs import NO_RUNS
-from evenhand.workflows.runs.estimating import ASSUMED_ANSWER_WORDS, Estimate
-from evenhand.workflows.runs.inspecting import Explanation, ResultDetail, RunEntry, RunList
+from evenhand.workflows.results.inspection import Explanation, ResultDetail, RunEntry, RunList
+from evenhand.workflows.runs.estimate import ASSUMED_ANSWER_WORDS, Estimate
 
 
 def render_runs(listing: RunList) -> RenderableType:

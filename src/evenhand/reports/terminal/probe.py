@@ -10,7 +10,7 @@ from evenhand.domain.wording import counted
 from evenhand.reports.probe_words import VERDICTS, grades_of, interval_of, size_of
 from evenhand.reports.terminal.layout import BLANK, heading, labelled, plain_table
 from evenhand.reports.text import one_line
-from evenhand.workflows.probing.probe import ProbeReport
+from evenhand.workflows.trust.probe import ProbeReport
 
 _STYLES = {
     ProbeVerdict.CLEAR: "green",

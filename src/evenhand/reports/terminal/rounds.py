@@ -11,9 +11,9 @@ from evenhand.reports.terminal.agreement import shares_table
 from evenhand.reports.terminal.disagreements import opinion_lines
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
 from evenhand.reports.text import one_line, printable
-from evenhand.workflows.calibration.closing import ComparedItem, RoundResult
-from evenhand.workflows.calibration.overview import RoundOverview
-from evenhand.workflows.calibration.reference import ReferenceSet
+from evenhand.workflows.raters.closing import ComparedItem, RoundResult
+from evenhand.workflows.raters.overview import RoundOverview
+from evenhand.workflows.raters.reference import ReferenceSet
 
 KIND_NAMES = {
     Kind.CALIBRATION: "calibration",

@@ -17,8 +17,8 @@ from evenhand.reports.terminal.ceiling import render_ceiling, render_disputes
 from evenhand.reports.terminal.layout import BLANK, heading, labelled
 from evenhand.reports.terminal.spot_check import people_lines
 from evenhand.reports.text import decimal, one_line, percent, shell_word
-from evenhand.workflows.runs.gate import INCOMPLETE
-from evenhand.workflows.runs.report import RunReport
+from evenhand.workflows.results.gate import INCOMPLETE
+from evenhand.workflows.results.report import RunReport
 
 _MOST_REVEALED = 50
 Row = tuple[str | Text, RenderableType]

@@ -9,8 +9,8 @@ from evenhand.domain.spot_check import FEWEST_CHECKS, HumanPassRate
 from evenhand.domain.wording import counted, listed
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
 from evenhand.reports.text import decimal, decimal_interval, one_line, percent, percent_interval
-from evenhand.workflows.trust.attention import WorthALook
 from evenhand.workflows.trust.spot_checks import RubricSpotCheck, SpotCheck
+from evenhand.workflows.trust.worth_a_look import WorthALook
 
 
 def people_lines(human: HumanPassRate) -> list[Text]:

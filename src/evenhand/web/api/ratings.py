@@ -22,9 +22,9 @@ from evenhand.domain.wording import counted, listed
 from evenhand.web.api_routes import USUAL_PAGE, Limit, Sent, api_router, run_numbered
 from evenhand.web.given import given
 from evenhand.web.visit import MakerVisit, RaterVisit
-from evenhand.workflows import grading
-from evenhand.workflows.runs import steering
-from evenhand.workflows.runs.importing import import_ratings
+from evenhand.workflows.grading import queue
+from evenhand.workflows.grading.ratings_file import import_ratings
+from evenhand.workflows.runs import resume
 
 router = api_router()
 Grade = Annotated[StrictInt, Field(ge=GRADES[0], le=GRADES[-1])]
@@ -73,7 +73,7 @@ def read_queue(
     visit: RaterVisit, run: int, after: int = -1, limit: Limit = USUAL_PAGE, ungraded: bool = False
 ) -> Queue:
     """Responses to grade, with nothing from the judge or from other raters."""
-    page = grading.queue(
+    page = queue.queue(
         given(visit, run_numbered(visit, run)).id,
         rater=visit.name,
         after=after,
@@ -88,7 +88,7 @@ def read_queue(
 def give_grade(visit: RaterVisit, run: int, position: int, sent: MyGrade) -> Item:
     """Save a grade under the caller's name. Sending the same one again changes nothing."""
     try:
-        saved = grading.save_grade(
+        saved = queue.save_grade(
             given(visit, run_numbered(visit, run)).id,
             position,
             sent.grade,
@@ -109,7 +109,7 @@ def give_grade(visit: RaterVisit, run: int, position: int, sent: MyGrade) -> Ite
 @router.post("/runs/{run}/ratings")
 def import_grades(visit: MakerVisit, run: int, sent: Import) -> Imported:
     """Grades given elsewhere, under their raters' names. The record says who imported them."""
-    stored = steering.stored_run(visit.store, run_numbered(visit, run).id)
+    stored = resume.stored_run(visit.store, run_numbered(visit, run).id)
     ratings, keeper = _checked(sent.ratings), NoticeKeeper(SILENT)
     added = import_ratings(visit.store, stored, ratings, keeper)
     raters = listed(sorted({rating.rater for rating in ratings}))

@@ -9,10 +9,10 @@ from pydantic import Field, create_model
 from evenhand.domain.result import Result
 from evenhand.web.api_routes import USUAL_PAGE, Limit, Offset, Sent, api_router, run_numbered
 from evenhand.web.visit import MakerVisit
-from evenhand.workflows.revealing import note_seen
-from evenhand.workflows.runs.counting import tally_of
-from evenhand.workflows.runs.report import RunReport, build_report
-from evenhand.workflows.runs.summary import results_at
+from evenhand.workflows.grading.blindness import note_seen
+from evenhand.workflows.results.counts import tally_of
+from evenhand.workflows.results.report import RunReport, build_report
+from evenhand.workflows.results.summary import results_at
 from evenhand.workflows.runs.verbs import demands_of
 
 router = api_router()

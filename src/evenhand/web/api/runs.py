@@ -24,12 +24,12 @@ from evenhand.web.api_routes import (
     run_numbered,
 )
 from evenhand.web.visit import MakerVisit, Visit
-from evenhand.workflows.runs import inspecting
+from evenhand.workflows.project.settings import MOST_REPEATS
+from evenhand.workflows.results import inspection
+from evenhand.workflows.results.counts import tally_of
 from evenhand.workflows.runs.cancelling import cancel
-from evenhand.workflows.runs.counting import tally_of
+from evenhand.workflows.runs.from_set import Choices, prepare_cases
 from evenhand.workflows.sets.keeping import LONGEST_NAME, find_set, load_set
-from evenhand.workflows.sets.starting import Choices, prepare_cases
-from evenhand.workflows.settings import MOST_REPEATS
 
 router = api_router()
 
@@ -78,9 +78,9 @@ def start_run(visit: MakerVisit, asked: NewRun, response: Response) -> RunState:
 @router.get("/runs")
 def list_runs(
     visit: MakerVisit, limit: Limit = USUAL_PAGE, offset: Offset = 0
-) -> inspecting.RunList:
+) -> inspection.RunList:
     """Newest first."""
-    return inspecting.runs(limit=limit, offset=offset, workspace=visit.store)
+    return inspection.runs(limit=limit, offset=offset, workspace=visit.store)
 
 
 @router.get("/runs/{run}")

@@ -6,9 +6,9 @@ from evenhand.reports import comparison_words
 from evenhand.web.disclosure import disclose, disclose_if_harmless
 from evenhand.web.run_frame import run_of
 from evenhand.web.visit import MakerVisit, Visit
-from evenhand.workflows.runs.heading import RunHeading, recent_headings
-from evenhand.workflows.runs.remembering import Memory
-from evenhand.workflows.trust.comparing import Comparison, compare
+from evenhand.workflows.results.comparison import Comparison, compare
+from evenhand.workflows.results.heading import RunHeading, recent_headings
+from evenhand.workflows.results.memo import Memory
 from evenhand.workflows.trust.viewing import Disclosed, disclosed_by_changes, evidence_stamp
 
 router = APIRouter(prefix="/compare")

@@ -12,13 +12,13 @@ from evenhand.reports.advice import verdict_reasons
 from evenhand.web.paging import PAGE_SIZE, PageNumber, offset_of
 from evenhand.web.run_frame import run_of
 from evenhand.web.visit import MakerVisit, Visit
-from evenhand.workflows import grading
-from evenhand.workflows.revealing import note_seen
-from evenhand.workflows.runs.agreement_tally import cell
-from evenhand.workflows.runs.counting import progress_of
-from evenhand.workflows.runs.heading import RunHeading
-from evenhand.workflows.runs.summary import EVERYTHING, results_at, summary_of
-from evenhand.workflows.runs.viewing import detail_at, mark_of, would_spoil
+from evenhand.workflows.grading import queue
+from evenhand.workflows.grading.blindness import note_seen
+from evenhand.workflows.results.agreement_tally import cell
+from evenhand.workflows.results.counts import progress_of
+from evenhand.workflows.results.heading import RunHeading
+from evenhand.workflows.results.summary import EVERYTHING, results_at, summary_of
+from evenhand.workflows.results.viewing import detail_at, mark_of, would_spoil
 from evenhand.workflows.trust.sample_progress import sample_progress
 
 router = APIRouter(prefix="/runs/{number}")
@@ -78,7 +78,7 @@ def full_tab(visit: MakerVisit, number: int, position: int) -> Response:
     if _must_warn(visit, run, [detail.result]):
         return _warning(visit, run, position)
     note_seen(run.id, [detail.result], rater=visit.name, workspace=visit.store)
-    items = grading.items_at(run.id, [position], rater=visit.name, workspace=visit.store)
+    items = queue.items_at(run.id, [position], rater=visit.name, workspace=visit.store)
     return visit.page(
         "runs/case.html",
         run=run,
@@ -95,7 +95,7 @@ def mark(
     position: int,
     label: Annotated[Literal["good", "bad"] | None, Form()] = None,
 ) -> Response:
-    grading.mark_example(number, position, label, workspace=visit.store)
+    queue.mark_example(number, position, label, workspace=visit.store)
     return visit.redirect(f"/runs/{number}/cases/{position}")
 
 

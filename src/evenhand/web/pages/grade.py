@@ -8,8 +8,8 @@ from evenhand.web.grading_form import GradeForm, answer
 from evenhand.web.paging import PAGE_SIZE
 from evenhand.web.run_frame import run_of
 from evenhand.web.visit import RaterVisit
-from evenhand.workflows import grading
-from evenhand.workflows.runs.counting import progress_of
+from evenhand.workflows.grading import queue as grading
+from evenhand.workflows.results.counts import progress_of
 
 router = APIRouter(prefix="/runs/{number}")
 

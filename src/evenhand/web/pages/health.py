@@ -6,7 +6,7 @@ from fastapi.responses import JSONResponse
 from evenhand.store.workspace import WorkspaceError
 from evenhand.web.guard import HEALTH
 from evenhand.web.visit import OpenVisit
-from evenhand.workflows.queue.handover import workers_alive
+from evenhand.workflows.runs.workers.handover import workers_alive
 
 router = APIRouter()
 

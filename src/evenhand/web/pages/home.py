@@ -5,11 +5,11 @@ from fastapi import APIRouter, Response
 from evenhand.domain.grading import Progress
 from evenhand.web.next_action import next_action
 from evenhand.web.visit import MakerVisit, RaterVisit, Visit
-from evenhand.workflows.calibration.waiting import rounds_waiting_for
-from evenhand.workflows.runs.counting import progress_of
-from evenhand.workflows.runs.heading import RunHeading, recent_headings
+from evenhand.workflows.raters.waiting import rounds_waiting_for
+from evenhand.workflows.results.counts import progress_of
+from evenhand.workflows.results.heading import RunHeading, recent_headings
+from evenhand.workflows.results.next_step import STEPS, standings
 from evenhand.workflows.sets.keeping import add_sample, list_sets
-from evenhand.workflows.standing import STEPS, standings
 from evenhand.workflows.trust.sample_progress import samples_waiting_for
 
 router = APIRouter()

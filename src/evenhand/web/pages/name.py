@@ -8,7 +8,7 @@ from fastapi import APIRouter, Form, HTTPException, Response
 from evenhand.domain.errors import EvenhandError
 from evenhand.web.identity import NAME_COOKIE
 from evenhand.web.visit import RaterVisit
-from evenhand.workflows.grading import known_spelling
+from evenhand.workflows.accounts.rater_names import known_spelling
 
 router = APIRouter()
 _YEAR = 365 * 24 * 3600

@@ -14,17 +14,17 @@ from evenhand.domain.round import Kind
 from evenhand.web.forms import picked, whole_number
 from evenhand.web.uploads import uploaded
 from evenhand.web.visit import MakerVisit, Submitted, Visit
-from evenhand.workflows.calibration.overview import RoundOverview
-from evenhand.workflows.calibration.starting import (
+from evenhand.workflows.raters.overview import RoundOverview
+from evenhand.workflows.raters.starting import (
     MOST_RESPONSES,
     USUAL_SIZE,
     start_newcomer,
     start_round,
 )
-from evenhand.workflows.calibration.viewing import people, rubrics_with_references
+from evenhand.workflows.raters.viewing import people, rubrics_with_references
+from evenhand.workflows.results.heading import recent_headings
 from evenhand.workflows.rubrics.browsing import list_rubrics
 from evenhand.workflows.rubrics.resolve import find_named
-from evenhand.workflows.runs.heading import recent_headings
 
 router = APIRouter(prefix="/raters/new")
 _RUNS_OFFERED = 100

@@ -10,10 +10,10 @@ from evenhand.web import running
 from evenhand.web.forms import picked, texts_of, whole_number
 from evenhand.web.site import Site
 from evenhand.web.visit import MakerVisit, Submitted, Visit
+from evenhand.workflows.project.settings import MOST_REPEATS
 from evenhand.workflows.rubrics.browsing import list_rubrics
+from evenhand.workflows.runs.from_set import Choices, prepare_set
 from evenhand.workflows.sets.keeping import list_sets
-from evenhand.workflows.sets.starting import Choices, prepare_set
-from evenhand.workflows.settings import MOST_REPEATS
 
 router = APIRouter()
 

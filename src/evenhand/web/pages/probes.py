@@ -8,9 +8,9 @@ from evenhand.web.evidence import Evidence, evidence_of
 from evenhand.web.forms import picked, texts_of
 from evenhand.web.run_frame import run_of
 from evenhand.web.visit import MakerVisit, Submitted
-from evenhand.workflows.probing.findings import FEWEST_PROBED
-from evenhand.workflows.probing.probe import USUAL_CASES, probe
-from evenhand.workflows.probing.variants import CALLS_PER_CASE
+from evenhand.workflows.trust.probe import USUAL_CASES, probe
+from evenhand.workflows.trust.probe_findings import FEWEST_PROBED
+from evenhand.workflows.trust.probe_variants import CALLS_PER_CASE
 
 router = APIRouter(prefix="/runs/{number}/trust/probe")
 _CASES_OFFERED = (12, USUAL_CASES, 100, 300)

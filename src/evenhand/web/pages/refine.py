@@ -18,7 +18,7 @@ from evenhand.workflows.refinement.deciding import list_proposals
 from evenhand.workflows.refinement.marking import mark_examples
 from evenhand.workflows.refinement.verbs import refine
 from evenhand.workflows.refinement.viewing import outlook_for
-from evenhand.workflows.runs.heading import RunHeading
+from evenhand.workflows.results.heading import RunHeading
 
 router = APIRouter()
 Text = Annotated[str, Form()]

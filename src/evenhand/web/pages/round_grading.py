@@ -11,7 +11,7 @@ from evenhand.domain.wording import counted
 from evenhand.web.grading_form import GradeForm, answer
 from evenhand.web.uploads import uploaded
 from evenhand.web.visit import RaterVisit, Submitted, Visit
-from evenhand.workflows.calibration.rating import (
+from evenhand.workflows.raters.rating import (
     read_round_sheets,
     round_items,
     save_round_grade,

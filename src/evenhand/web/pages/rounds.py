@@ -8,12 +8,12 @@ from evenhand.domain.errors import EvenhandError
 from evenhand.reports.terminal.agreement import STATISTIC_NAMES
 from evenhand.web.forms import picked
 from evenhand.web.visit import MakerVisit, Visit
-from evenhand.workflows.calibration.closing import close_round
-from evenhand.workflows.calibration.overview import round_overview
-from evenhand.workflows.calibration.reference import clarify_grade, record_agreed
-from evenhand.workflows.calibration.standing import FEWEST_FRESH_ITEMS
-from evenhand.workflows.calibration.starting import cancel_round, change_round, repeat_round
-from evenhand.workflows.calibration.viewing import discussion_for, people, result_for
+from evenhand.workflows.raters.closing import close_round
+from evenhand.workflows.raters.overview import round_overview
+from evenhand.workflows.raters.reference import clarify_grade, record_agreed
+from evenhand.workflows.raters.starting import cancel_round, change_round, repeat_round
+from evenhand.workflows.raters.team_status import FEWEST_FRESH_ITEMS
+from evenhand.workflows.raters.viewing import discussion_for, people, result_for
 
 router = APIRouter(prefix="/raters/rounds/{number}")
 Text = Annotated[str, Form()]

@@ -15,16 +15,16 @@ from evenhand.web.paging import PAGE_SIZE, PageNumber, offset_of
 from evenhand.web.run_frame import run_of
 from evenhand.web.uploads import uploaded
 from evenhand.web.visit import MakerVisit, Submitted, Visit
-from evenhand.workflows.export import export, exported_results
-from evenhand.workflows.revealing import note_seen
-from evenhand.workflows.runs import steering
+from evenhand.workflows.grading.blindness import note_seen
+from evenhand.workflows.results.counts import tally_of
+from evenhand.workflows.results.export import export, exported_results
+from evenhand.workflows.results.heading import RunHeading, recent_headings
+from evenhand.workflows.results.next_step import standing_of
+from evenhand.workflows.results.summary import summary_of
+from evenhand.workflows.runs import resume
 from evenhand.workflows.runs.cancelling import cancel
-from evenhand.workflows.runs.counting import tally_of
-from evenhand.workflows.runs.heading import RunHeading, recent_headings
-from evenhand.workflows.runs.summary import summary_of
+from evenhand.workflows.runs.from_set import named_rubrics
 from evenhand.workflows.runs.verbs import report
-from evenhand.workflows.sets.starting import named_rubrics
-from evenhand.workflows.standing import standing_of
 
 router = APIRouter(prefix="/runs")
 _FORMATS = ("xlsx", "csv", "jsonl")
@@ -65,13 +65,13 @@ def resume_run(visit: MakerVisit, number: int) -> Response:
 def rerun(visit: MakerVisit, number: int, form: Submitted) -> Response:
     """With the latest version of the run's rubrics, or of those named."""
     site, judge = visit.site, texts_of(form).get("judge")
-    earlier = steering.stored_run(site.store, run_of(visit, number).id)
+    earlier = resume.stored_run(site.store, run_of(visit, number).id)
     try:
         judge = picked(judge, site.judges, "a judge") if judge else None
         rubrics = named_rubrics(site.store, [str(n) for n in form.getlist("rubric") if n])
         started = running.start(
             site,
-            lambda job, here: steering.prepare_duplicate(
+            lambda job, here: resume.prepare_duplicate(
                 site.store, earlier, rubrics, judge, site.settings, job, here
             ),
         )

@@ -9,8 +9,8 @@ from evenhand.domain.rating import Occasion
 from evenhand.web.grading_form import GradeForm, answer
 from evenhand.web.run_frame import run_of
 from evenhand.web.visit import RaterVisit, Visit
-from evenhand.workflows import grading
-from evenhand.workflows.runs.heading import RunHeading
+from evenhand.workflows.grading import queue
+from evenhand.workflows.results.heading import RunHeading
 from evenhand.workflows.trust.sample_progress import SampleProgress, sample_progress
 
 router = APIRouter(prefix="/runs/{number}/spot-check")
@@ -27,7 +27,7 @@ def own_spot_checks(visit: RaterVisit, number: int) -> Response:
 def spot_check_sheet(visit: RaterVisit, number: int, position: int) -> Response:
     run = run_of(visit, number)
     progress = _progress_with(visit, run, position)
-    item = grading.item_at(number, position, rater=visit.name, workspace=visit.store)
+    item = queue.item_at(number, position, rater=visit.name, workspace=visit.store)
     # A grade given on another occasion is no spot check, so the sheet must ask afresh.
     earlier = item.own if position in progress.left else None
     order = list(progress.drawn)
@@ -49,7 +49,7 @@ def save_spot_check(
     drawn = _progress_with(visit, run_of(visit, number), position).drawn[position]
 
     def store(grade: int) -> GradingItem:
-        return grading.save_grade(
+        return queue.save_grade(
             number,
             position,
             grade,

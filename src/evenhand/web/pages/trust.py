@@ -14,12 +14,12 @@ from evenhand.web.forms import picked, texts_of, whole_number
 from evenhand.web.paging import PAGE_SIZE, PageNumber, offset_of
 from evenhand.web.run_frame import run_of
 from evenhand.web.visit import MakerVisit, Submitted, Visit
-from evenhand.workflows.runs.heading import RunHeading
-from evenhand.workflows.runs.summary import results_at
-from evenhand.workflows.trust.attention import Look
+from evenhand.workflows.results.heading import RunHeading
+from evenhand.workflows.results.summary import results_at
 from evenhand.workflows.trust.sample_progress import already_seen, sample_progress
 from evenhand.workflows.trust.spot_checks import RubricSpotCheck, spot_check
 from evenhand.workflows.trust.viewing import Disclosed, disclosed_by_probes
+from evenhand.workflows.trust.worth_a_look import Look
 
 router = APIRouter(prefix="/runs/{number}/trust")
 

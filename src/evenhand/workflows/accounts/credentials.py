@@ -9,7 +9,7 @@ from evenhand.domain.roles import Person
 from evenhand.store import changes, credentials
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.accounts.users import enabled_user, user_named
-from evenhand.workflows.opening import WorkspaceLike, opened
+from evenhand.workflows.project.opening import WorkspaceLike, opened
 
 USUAL_TOKEN_DAYS = 90
 MOST_TOKEN_DAYS = 3650

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from evenhand.domain.accounts import Author, Change
 from evenhand.store import changes, users
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.opening import WorkspaceLike, opened
+from evenhand.workflows.project.opening import WorkspaceLike, opened
 
 
 @dataclass(frozen=True, slots=True)

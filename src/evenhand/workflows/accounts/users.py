@@ -15,8 +15,8 @@ from evenhand.domain.wording import listed
 from evenhand.store import changes, credentials, grading, users
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.accounts.links import configured_url, invitation_link
-from evenhand.workflows.grading import login_name, spelled_as_in
-from evenhand.workflows.opening import WorkspaceLike, opened, opened_if_any
+from evenhand.workflows.accounts.rater_names import login_name, spelled_as_in
+from evenhand.workflows.project.opening import WorkspaceLike, opened, opened_if_any
 
 INVITATION_DAYS = 7
 

@@ -11,10 +11,10 @@ from evenhand.domain.rubric import Rubric
 from evenhand.domain.run import Run
 from evenhand.formats.rubric_file import read_rubric
 from evenhand.judges.registry import is_chat_model
+from evenhand.workflows.project.settings import Settings, load_settings
 from evenhand.workflows.refinement.evidence import Evidence
 from evenhand.workflows.refinement.proposing import Brief
 from evenhand.workflows.refinement.rewording import portable
-from evenhand.workflows.settings import Settings, load_settings
 
 _LIMITS = {"candidates": (3, 10), "rounds": (2, 10), "budget": (1_000, 10_000_000)}
 """The default and the most."""

@@ -12,7 +12,8 @@ from evenhand.domain.proposal import Proposal
 from evenhand.formats.rubric_file import rubric_yaml
 from evenhand.formats.sheets import replacing
 from evenhand.store import proposals, rubrics
-from evenhand.workflows.opening import WorkspaceLike, opened, opened_if_any
+from evenhand.workflows.project.opening import WorkspaceLike, opened, opened_if_any
+from evenhand.workflows.project.settings import load_settings
 from evenhand.workflows.refinement.report import (
     ProposalSummary,
     Refinement,
@@ -21,7 +22,6 @@ from evenhand.workflows.refinement.report import (
 )
 from evenhand.workflows.rubrics.files import RubricFile
 from evenhand.workflows.rubrics.saving import copy_of, make_latest, require_free_name
-from evenhand.workflows.settings import load_settings
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,12 +16,12 @@ from evenhand.domain.stopping import Advice, advise, flat_versions
 from evenhand.stats.alignment import measure_alignment
 from evenhand.stats.ceiling import Ceiling
 from evenhand.store import proposals, rubrics, runs
-from evenhand.workflows.opening import WorkspaceLike, opened
+from evenhand.workflows.project.opening import WorkspaceLike, opened
+from evenhand.workflows.project.settings import load_settings
 from evenhand.workflows.refinement.advising import advice_on, ceiling_of
 from evenhand.workflows.refinement.candidates import proof_of
 from evenhand.workflows.refinement.evidence import Evidence, GradedCase, graded_cases
 from evenhand.workflows.rubrics.history import PastVersion, rubric_history
-from evenhand.workflows.settings import load_settings
 
 Standing = Literal["proven", "unproven", "confirmed", "overturned"]
 _LATER: dict[ProofVerdict, Standing] = {

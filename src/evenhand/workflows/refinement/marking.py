@@ -13,7 +13,7 @@ from evenhand.domain.sealing import unit_of
 from evenhand.formats.rubric_file import parse_label
 from evenhand.store import marks, responses, results, runs, seals
 from evenhand.store.marks import Label
-from evenhand.workflows.opening import WorkspaceLike, opened
+from evenhand.workflows.project.opening import WorkspaceLike, opened
 from evenhand.workflows.refinement.evidence import gather, version_in
 from evenhand.workflows.refinement.examples import ExampleCase, choose_examples, marked_examples
 from evenhand.workflows.refinement.split import split

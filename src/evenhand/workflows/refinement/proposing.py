@@ -13,7 +13,7 @@ from evenhand.judges.registry import open_chat_model, open_judge
 from evenhand.judges.settings import JudgeSettings
 from evenhand.store import proposals, seals
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.blocking import run_blocking
+from evenhand.workflows.project.event_loop import run_blocking
 from evenhand.workflows.refinement.budget import Allowance, allow
 from evenhand.workflows.refinement.candidates import Draft
 from evenhand.workflows.refinement.correcting import correct

@@ -12,6 +12,7 @@ from evenhand.domain.run import Mode
 from evenhand.judges.hosted.chat import ChatModel
 from evenhand.judges.protocol import Judge
 from evenhand.store.workspace import Workspace
+from evenhand.workflows.judging.asking import judge_all
 from evenhand.workflows.refinement.budget import CALLS_TO_PROPOSE
 from evenhand.workflows.refinement.candidates import Candidate, Draft, score
 from evenhand.workflows.refinement.correcting import correct, with_correction
@@ -19,7 +20,6 @@ from evenhand.workflows.refinement.evidence import Evidence, GradedCase
 from evenhand.workflows.refinement.proposer import ask_for_wording
 from evenhand.workflows.refinement.rewording import longest_allowed
 from evenhand.workflows.refinement.split import Split
-from evenhand.workflows.runs.judging import judge_all
 
 _MOST_UNGRADED = 0.1
 """Failures may fall on the hard cases, so a comparison that lacks more than this is not made."""

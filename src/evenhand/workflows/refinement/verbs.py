@@ -12,7 +12,7 @@ from evenhand.domain.proposal import Lever
 from evenhand.domain.rubric import Rubric
 from evenhand.store import rubrics
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.opening import WorkspaceLike, opened
+from evenhand.workflows.project.opening import WorkspaceLike, opened
 from evenhand.workflows.refinement.analysis import Analysis, analysis_of
 from evenhand.workflows.refinement.briefing import RefineOptions, brief_for, settings_for
 from evenhand.workflows.refinement.deciding import show_proposal

@@ -11,9 +11,9 @@ from evenhand.store.workspace import Workspace
 from evenhand.workflows.refinement.history import AlignmentHistory, alignment_history
 from evenhand.workflows.refinement.report import Refinement
 from evenhand.workflows.refinement.verbs import Outlook, analyse
+from evenhand.workflows.results.heading import RunHeading
+from evenhand.workflows.results.memo import Memory
 from evenhand.workflows.rubrics.resolve import stored_history
-from evenhand.workflows.runs.heading import RunHeading
-from evenhand.workflows.runs.remembering import Memory
 
 _SHOWN = 20
 _outlooks: Memory[tuple[object, Outlook]] = Memory(20)

@@ -15,7 +15,7 @@ from evenhand.formats.rubric_file import SUFFIXES, read_rubric
 from evenhand.formats.text import PathName
 from evenhand.store import rubrics
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.opening import WorkspaceLike, opened, opened_if_any
+from evenhand.workflows.project.opening import WorkspaceLike, opened, opened_if_any
 from evenhand.workflows.rubrics.resolve import (
     UnknownRubric,
     as_next_version,

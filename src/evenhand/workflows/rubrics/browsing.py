@@ -13,7 +13,7 @@ from evenhand.formats.catalogue import CatalogueTheme, builtin_rubrics, find_the
 from evenhand.formats.yaml_fields import closest, quoted
 from evenhand.store import rubrics, validations
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.opening import WorkspaceLike, opened_if_any
+from evenhand.workflows.project.opening import WorkspaceLike, opened_if_any
 from evenhand.workflows.rubrics.resolve import content, find_named, find_rubric, split_reference
 
 Source = Literal["stored", "archived", "built-in", "file"]

@@ -15,7 +15,7 @@ from evenhand.formats.sheets import replacing
 from evenhand.formats.text import PathName
 from evenhand.store import rubrics, validations
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.opening import WorkspaceLike, opened_if_any
+from evenhand.workflows.project.opening import WorkspaceLike, opened_if_any
 from evenhand.workflows.rubrics.browsing import describe
 from evenhand.workflows.rubrics.resolve import find_rubric
 from evenhand.workflows.rubrics.saving import checked_name

@@ -6,7 +6,7 @@ from datetime import datetime
 from evenhand.domain.rubric import RubricVersion
 from evenhand.domain.rubric_diff import differences
 from evenhand.store import rubrics
-from evenhand.workflows.opening import WorkspaceLike, opened_if_any
+from evenhand.workflows.project.opening import WorkspaceLike, opened_if_any
 from evenhand.workflows.rubrics.resolve import split_reference, stored_history, unknown_rubric
 
 

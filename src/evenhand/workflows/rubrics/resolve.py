@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -15,6 +16,10 @@ from evenhand.formats.rubric_file import SUFFIXES, read_rubric
 from evenhand.formats.yaml_fields import closest, quoted
 from evenhand.store import rubrics
 from evenhand.store.workspace import Workspace
+
+FoundRubric = Rubric | RubricVersion
+RubricLike = str | Path | Rubric
+"""A YAML file, a stored or built-in name, `name@version`, or a rubric itself."""
 
 _VERSIONED = re.compile(r"(.+)@\s*(\d{1,9})")
 
@@ -135,3 +140,9 @@ def _numbered(db: Connection, latest: RubricVersion, number: int) -> RubricVersi
 def _is_file(path: str | Path) -> bool:
     # Unlike Path.is_file, this says no to a name that is too long to be a file's.
     return os.path.isfile(path)  # noqa: PTH113
+
+
+def find_own_rubrics(store: Workspace | None, given: Sequence[RubricLike]) -> list[FoundRubric]:
+    found = [one if isinstance(one, Rubric) else find_rubric(store, one) for one in given]
+    distinct = {(canonical(content(f).name), content(f).fingerprint): f for f in found}
+    return list(distinct.values())

@@ -12,7 +12,7 @@ from evenhand.domain.rubric import Rubric, RubricVersion
 from evenhand.formats.catalogue import builtin_rubrics
 from evenhand.formats.rubric_file import parse_name, parse_rubric, rubric_yaml
 from evenhand.store import rubrics
-from evenhand.workflows.opening import WorkspaceLike, opened, opened_if_any
+from evenhand.workflows.project.opening import WorkspaceLike, opened, opened_if_any
 from evenhand.workflows.rubrics.resolve import (
     as_next_version,
     content,

@@ -1,1 +1,1 @@
-"""Runs: planning one, carrying it out, and reading it back."""
+"""Runs: planning one, storing it and carrying it out."""

@@ -10,17 +10,19 @@ from evenhand.domain.case import Case, CaseSet, CaseType
 from evenhand.domain.checks import needs_criterion
 from evenhand.domain.errors import EvenhandError, InputError, Problem
 from evenhand.domain.names import canonical
-from evenhand.domain.rubric import Rubric, RubricVersion
+from evenhand.domain.rubric import Rubric
 from evenhand.domain.run import Mode, Plan
 from evenhand.domain.wording import listed
 from evenhand.formats.cells import plain_name
 from evenhand.store.trials import Trial
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.rubrics.resolve import UnknownRubric, content, find_named, find_rubric
-
-FoundRubric = Rubric | RubricVersion
-RubricLike = str | Path | Rubric
-"""A YAML file, a stored or built-in name, `name@version`, or a rubric itself."""
+from evenhand.workflows.rubrics.resolve import (
+    FoundRubric,
+    UnknownRubric,
+    content,
+    find_named,
+    find_rubric,
+)
 
 _HOW_TO_STORE = "`evenhand rubric add FILE` stores yours, also from the Kit's table of rubrics."
 
@@ -50,12 +52,6 @@ class Blueprint:
         for case in self.case_set.cases:
             if rules.is_run(case, self.plan.mode):
                 yield from case.steps or (case,)
-
-
-def find_own_rubrics(store: Workspace | None, given: Sequence[RubricLike]) -> list[FoundRubric]:
-    found = [one if isinstance(one, Rubric) else find_rubric(store, one) for one in given]
-    distinct = {(canonical(content(f).name), content(f).fingerprint): f for f in found}
-    return list(distinct.values())
 
 
 def draw_up(

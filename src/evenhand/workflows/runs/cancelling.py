@@ -3,8 +3,8 @@
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.run import Status
 from evenhand.store import runs
-from evenhand.workflows.opening import WorkspaceLike, opened
-from evenhand.workflows.runs.inspecting import RunEntry, entry_of
+from evenhand.workflows.project.opening import WorkspaceLike, opened
+from evenhand.workflows.results.inspection import RunEntry, entry_of
 
 
 def cancel(run: int | None = None, *, workspace: WorkspaceLike = None) -> RunEntry:

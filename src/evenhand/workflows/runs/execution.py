@@ -13,9 +13,9 @@ from evenhand.store import runs, trials
 from evenhand.store.sql import batches
 from evenhand.store.trials import Trial
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.runs.crew import Crew
-from evenhand.workflows.runs.judging import Judging
-from evenhand.workflows.runs.ledger import Ledger
+from evenhand.workflows.judging.asking import Judging
+from evenhand.workflows.judging.ledger import Ledger
+from evenhand.workflows.judging.task_pool import Crew
 from evenhand.workflows.runs.trial import TrialRunner
 
 SECONDS_BETWEEN_CANCEL_CHECKS = 0.5

@@ -12,12 +12,12 @@ from evenhand.domain.run import Plan, Run, Status
 from evenhand.judges.registry import open_judge
 from evenhand.store import runs, trials
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.blocking import run_blocking
+from evenhand.workflows.grading.ratings_file import import_ratings
+from evenhand.workflows.project.event_loop import run_blocking
+from evenhand.workflows.project.settings import Settings
 from evenhand.workflows.runs.blueprint import Blueprint
 from evenhand.workflows.runs.execution import Callees, execute_all
-from evenhand.workflows.runs.importing import import_ratings
 from evenhand.workflows.runs.storing import StoredRun, signature, store_run, take_back
-from evenhand.workflows.settings import Settings
 
 AgentLike = str | Callable[..., object]
 """What --agent takes, or the function itself."""

@@ -16,18 +16,12 @@ from evenhand.formats.ratings import read_ratings
 from evenhand.judges.registry import open_judge
 from evenhand.store import rubrics, runs, trials
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.runs.blueprint import (
-    Blueprint,
-    RubricLike,
-    draw_up,
-    find_own_rubrics,
-    is_recorded,
-    select_cases,
-)
+from evenhand.workflows.grading.ratings_file import refuse_unclear_ratings
+from evenhand.workflows.project.settings import NO_AGENT, Settings
+from evenhand.workflows.rubrics.resolve import RubricLike, find_own_rubrics
+from evenhand.workflows.runs.blueprint import Blueprint, draw_up, is_recorded, select_cases
 from evenhand.workflows.runs.execution import Callees
-from evenhand.workflows.runs.importing import refuse_unclear_ratings
 from evenhand.workflows.runs.launching import AgentLike, Ready, advise, open_callees
-from evenhand.workflows.settings import NO_AGENT, Settings
 
 CasesLike = str | Path | CaseSet | Iterable[Mapping[str, object]]
 """A file, or rows with a file's headings as their keys."""

@@ -17,7 +17,8 @@ from evenhand.store import responses, rubrics, runs, trials, validations
 from evenhand.store.sql import batches
 from evenhand.store.trials import Slot, Trial
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.runs.blueprint import Blueprint, FoundRubric, is_recorded
+from evenhand.workflows.rubrics.resolve import FoundRubric
+from evenhand.workflows.runs.blueprint import Blueprint, is_recorded
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,9 +15,9 @@ from evenhand.domain.result import Finding, Outcome, StepResult
 from evenhand.domain.rubric import RubricVersion
 from evenhand.domain.run import Plan
 from evenhand.store.trials import Answered, Settled, Trial
-from evenhand.workflows.runs.crew import Crew
-from evenhand.workflows.runs.judging import Judging
-from evenhand.workflows.runs.ledger import Ledger
+from evenhand.workflows.judging.asking import Judging
+from evenhand.workflows.judging.ledger import Ledger
+from evenhand.workflows.judging.task_pool import Crew
 
 Ask = Callable[[Case], Awaitable[Reply]]
 """Gets the reply to a case or a step, within one conversation."""

@@ -13,17 +13,17 @@ from evenhand.domain.run import Mode, Run
 from evenhand.formats.ratings import read_ratings
 from evenhand.store import results, runs
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.opening import WorkspaceLike, opened, opened_if_any
-from evenhand.workflows.queue.contract import database_url
-from evenhand.workflows.queue.handover import hand_over, refuse_to_queue, wait_for
-from evenhand.workflows.runs.blueprint import RubricLike
-from evenhand.workflows.runs.estimating import Estimate, estimate
-from evenhand.workflows.runs.gate import Demands
-from evenhand.workflows.runs.importing import import_ratings, refuse_unclear_ratings
+from evenhand.workflows.grading.ratings_file import import_ratings, refuse_unclear_ratings
+from evenhand.workflows.project.opening import WorkspaceLike, opened, opened_if_any
+from evenhand.workflows.project.settings import Settings, load_settings
+from evenhand.workflows.results.gate import Demands
+from evenhand.workflows.results.report import RunReport, build_report
+from evenhand.workflows.rubrics.resolve import RubricLike
+from evenhand.workflows.runs.estimate import Estimate, estimate
 from evenhand.workflows.runs.launching import AgentLike, Begun, begin, carry_out
 from evenhand.workflows.runs.preparing import CasesLike, Request, prepare, prepare_rerun
-from evenhand.workflows.runs.report import RunReport, build_report
-from evenhand.workflows.settings import Settings, load_settings
+from evenhand.workflows.runs.workers.contract import database_url
+from evenhand.workflows.runs.workers.handover import hand_over, refuse_to_queue, wait_for
 from evenhand.workflows.trust.spot_checks import import_spot_checks
 
 RubricsLike = RubricLike | Sequence[RubricLike] | None

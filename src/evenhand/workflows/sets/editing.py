@@ -14,7 +14,7 @@ from evenhand.domain.stored_set import SetCase, StoredSet
 from evenhand.formats import limits
 from evenhand.formats.case_fields import CELL_READERS, lacking
 from evenhand.store import sets
-from evenhand.workflows.opening import WorkspaceLike, opened
+from evenhand.workflows.project.opening import WorkspaceLike, opened
 
 _GRADED = ("utterance", "response", "expected_response", "context")
 EDITABLE = (

@@ -14,8 +14,8 @@ from evenhand.formats.foundry import INPUT_PREFIX
 from evenhand.formats.rubric_file import read_rubric
 from evenhand.formats.table import read_table
 from evenhand.store import rubrics, sets
-from evenhand.workflows.init import SAMPLE, SAMPLE_CASES, SAMPLE_RUBRIC
-from evenhand.workflows.opening import WorkspaceLike, opened
+from evenhand.workflows.project.init import SAMPLE, SAMPLE_CASES, SAMPLE_RUBRIC
+from evenhand.workflows.project.opening import WorkspaceLike, opened
 
 LONGEST_NAME = 200
 SAMPLE_NAME = "Sample (model-labelled)"

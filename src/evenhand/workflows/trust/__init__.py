@@ -1,1 +1,1 @@
-"""Trust after the hand-over: spot checks, validations, comparisons and probes."""
+"""Trust after the hand-over: spot checks, probes and validation."""

@@ -9,10 +9,10 @@ from evenhand.domain.result import Outcome, Result
 from evenhand.domain.rubric import Rubric
 from evenhand.stats.agreement import CriterionAgreement
 from evenhand.store import probes, runs
-from evenhand.workflows.agreement import agreement
-from evenhand.workflows.opening import WorkspaceLike, opened
-from evenhand.workflows.runs.report import RunReport
-from evenhand.workflows.trust.graded import versions_by_name
+from evenhand.workflows.project.opening import WorkspaceLike, opened
+from evenhand.workflows.raters.agreement import agreement
+from evenhand.workflows.results.by_rubric import versions_by_name
+from evenhand.workflows.results.report import RunReport
 
 WORST_CASES = 8
 

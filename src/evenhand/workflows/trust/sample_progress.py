@@ -10,9 +10,9 @@ from evenhand.domain.rating import Rating
 from evenhand.domain.spot_check import given_in
 from evenhand.store import ratings, runs, samples, sightings
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.runs.counting import tally_of
-from evenhand.workflows.runs.heading import RunHeading, describe
-from evenhand.workflows.runs.remembering import Memory
+from evenhand.workflows.results.counts import tally_of
+from evenhand.workflows.results.heading import RunHeading, describe
+from evenhand.workflows.results.memo import Memory
 from evenhand.workflows.trust.spot_grading import sample_queue
 
 _RUNS_LOOKED_AT = 10

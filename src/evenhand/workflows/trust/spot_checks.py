@@ -26,11 +26,11 @@ from evenhand.stats.prediction_powered import checks_needed
 from evenhand.stats.sampling import stratified_sample
 from evenhand.store import ratings, results, runs, samples
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.opening import WorkspaceLike, opened
-from evenhand.workflows.runs.importing import tie_to_run
-from evenhand.workflows.settings import Share
-from evenhand.workflows.trust.estimates import estimate, load_checks
-from evenhand.workflows.trust.graded import Graded, graded_parts
+from evenhand.workflows.grading.ratings_file import tie_to_run
+from evenhand.workflows.project.opening import WorkspaceLike, opened
+from evenhand.workflows.project.settings import Share
+from evenhand.workflows.results.by_rubric import Graded, graded_parts
+from evenhand.workflows.results.human_pass_rate import estimate, load_checks
 
 _USUAL_MARGINS = (0.15, 0.1, 0.05)
 

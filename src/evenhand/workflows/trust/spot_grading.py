@@ -10,10 +10,11 @@ from evenhand.formats.grading_sheet import write_grading_sheet
 from evenhand.formats.returned_sheet import read_returned_sheet
 from evenhand.formats.text import PathName
 from evenhand.store import ratings, runs
-from evenhand.workflows.grading import items_at, known_spelling, rating_of, save_grade
-from evenhand.workflows.grading_sheets import ReadSheet, WrittenSheet, refuse_to_overwrite
-from evenhand.workflows.opening import WorkspaceLike, opened
-from evenhand.workflows.trust.graded import graded_parts
+from evenhand.workflows.accounts.rater_names import known_spelling
+from evenhand.workflows.grading.queue import items_at, rating_of, save_grade
+from evenhand.workflows.grading.workbook import ReadSheet, WrittenSheet, refuse_to_overwrite
+from evenhand.workflows.project.opening import WorkspaceLike, opened
+from evenhand.workflows.results.by_rubric import graded_parts
 from evenhand.workflows.trust.spot_checks import Sampled
 
 _SCOPE = "spot-check"

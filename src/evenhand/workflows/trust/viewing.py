@@ -6,9 +6,9 @@ from evenhand.domain.probe import RubricProbe
 from evenhand.domain.result import Result
 from evenhand.store import probes, ratings, results, runs, samples, validations
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.runs.heading import RunHeading
-from evenhand.workflows.trust.comparing import Comparison
-from evenhand.workflows.trust.graded import versions_by_name
+from evenhand.workflows.results.by_rubric import versions_by_name
+from evenhand.workflows.results.comparison import Comparison
+from evenhand.workflows.results.heading import RunHeading
 
 Disclosed = dict[int, list[Result]]
 """By run, the results whose grades a page shows."""

@@ -1,0 +1,1 @@
+"""The one way that a person grades, and the rule for what is blind."""

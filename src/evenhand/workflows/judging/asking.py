@@ -1,0 +1,110 @@
+"""Asking a judge through the workspace's cache."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from evenhand.domain.events import SILENT, Listener
+from evenhand.domain.judgement import Judgement, Question
+from evenhand.judges.protocol import Judge
+from evenhand.store import judgements
+from evenhand.store.judgements import Stored
+from evenhand.store.workspace import Workspace
+from evenhand.workflows.judging.ledger import Ledger
+from evenhand.workflows.judging.task_pool import Crew
+
+_SECONDS_TO_GATHER_LOOKUPS = 0.01
+
+
+def made_fair(question: Question) -> Question:
+    """A case is never judged with itself, or its group, as an example."""
+    if question.rubric is None:
+        return question
+    rubric = question.rubric.fair_to(question.response)
+    return question if rubric is question.rubric else replace(question, rubric=rubric)
+
+
+class Judging:
+    def __init__(
+        self,
+        store: Workspace,
+        judge: Judge,
+        seats: asyncio.Semaphore,
+        ledger: Ledger,
+        crew: Crew,
+        *,
+        cache: bool,
+    ) -> None:
+        self.judge = judge
+        self.answers_paid_for = 0
+        self._store = store
+        self._ledger = ledger
+        self._crew = crew
+        self._cache = cache
+        self._seats = seats
+        self._wanted: list[tuple[str, asyncio.Future[Stored | None]]] = []
+
+    async def ask(self, question: Question) -> tuple[Judgement, str | None]:
+        """The judgement, and the id that it is stored under."""
+        question = made_fair(question)
+        key = self.judge.cache_key(question)
+        if key is None:
+            return await self.judge.judge(question), None
+        if self._cache and (stored := await self._look_up(key)):
+            return stored.judgement, stored.id
+        async with self._crew.seat(self._seats):
+            await self._ledger.keep_up()
+            judgement = await self.judge.judge(question)
+        answered = judgement.error is None
+        self.answers_paid_for += answered
+        # Ids that rise with time keep the index's writes together.
+        new_id = f"{time.time_ns():016x}{secrets.token_hex(6)}"
+        self._ledger.entries.judgements.append(Stored(new_id, key if answered else None, judgement))
+        return judgement, new_id
+
+    def _look_up(self, key: str) -> asyncio.Future[Stored | None]:
+        loop = asyncio.get_running_loop()
+        if not self._wanted:
+            loop.call_later(_SECONDS_TO_GATHER_LOOKUPS, self._look_up_all)
+        self._wanted.append((key, loop.create_future()))
+        return self._wanted[-1][1]
+
+    def _look_up_all(self) -> None:
+        wanted = [(key, answer) for key, answer in self._wanted if not answer.cancelled()]
+        self._wanted = []
+        try:
+            with self._store.reading() as db:
+                found = judgements.cached(db, (key for key, _ in wanted))
+        except Exception as fault:  # raised again in each waiter
+            for _, answer in wanted:
+                answer.set_exception(fault)
+        else:
+            for key, answer in wanted:
+                answer.set_result(found.get(key))
+
+
+async def judge_all(
+    store: Workspace,
+    judge: Judge,
+    questions: Sequence[Question],
+    *,
+    cache: bool = True,
+    listener: Listener = SILENT,
+    task: str = "Judging",
+) -> list[Judgement]:
+    """Judge outside any run, in order. Raises Halt; what was paid for by then stays cached."""
+    answers: dict[int, Judgement] = {}
+    crew = Crew()
+    async with Ledger(store, None) as ledger:
+        seats = asyncio.Semaphore(judge.concurrency)
+        judging = Judging(store, judge, seats, ledger, crew, cache=cache)
+
+        async def answer(index: int) -> None:
+            answers[index], _ = await judging.ask(questions[index])
+            listener.progress(task, len(answers), len(questions))
+
+        listener.progress(task, 0, len(questions))
+        await crew.work_through(range(len(questions)), answer, judge.concurrency)
+    return [answers[index] for index in range(len(questions))]

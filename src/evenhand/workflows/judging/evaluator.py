@@ -1,0 +1,138 @@
+"""Any rubric as a custom evaluator for Foundry's `evaluate()`."""
+
+import asyncio
+import re
+import threading
+import warnings
+import weakref
+from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from evenhand.domain.errors import EvenhandError
+from evenhand.domain.grading_rules import corrected_grade, why_lapsed
+from evenhand.domain.judgement import Judgement, Question
+from evenhand.domain.response import Response
+from evenhand.domain.rubric import Rubric
+from evenhand.domain.run import Mode
+from evenhand.formats.cells import passages
+from evenhand.formats.conversation import last_exchange
+from evenhand.formats.json_text import cell_text
+from evenhand.judges.protocol import Judge
+from evenhand.judges.registry import open_judge
+from evenhand.workflows.judging.asking import made_fair
+from evenhand.workflows.project.opening import WorkspaceLike, opened_if_any
+from evenhand.workflows.project.settings import load_settings
+from evenhand.workflows.rubrics.resolve import content, find_own_rubrics
+
+_SECONDS_TO_CLOSE = 5
+
+
+class Evaluator:
+    """Grades one row at a time, from any number of threads. It stores nothing.
+
+    The workspace is read only to find a stored rubric. Options left out are as configured.
+    """
+
+    def __init__(
+        self,
+        rubric: str | Path | Rubric,
+        *,
+        judge: str | None = None,
+        passing_grade: int | None = None,
+        explain: bool = True,
+        workspace: WorkspaceLike = None,
+    ) -> None:
+        settings = load_settings().overridden(judge=judge, passing_grade=passing_grade)
+        with opened_if_any(workspace) as store:
+            self._rubric = content(find_own_rubrics(store, [rubric])[0])
+        self._passing_grade = settings.passing_grade or Mode.TESTING.default_passing_grade
+        self._explain = explain
+        opened = open_judge(settings.judge, settings.judge_settings)
+        if reason := why_lapsed(self._rubric, opened.name):
+            warnings.warn(f"The rubric's correction is not applied, since {reason}.", stacklevel=2)
+        self._desk = _Desk(opened)
+        weakref.finalize(self, self._desk.close)
+
+    def __call__(
+        self,
+        *,
+        query: Any = None,
+        response: Any = None,
+        context: Any = None,
+        ground_truth: Any = None,
+        conversation: Any = None,
+    ) -> dict[str, Any]:
+        """The grade, under keys like those of Foundry's own evaluators.
+
+        Of a conversation, the last answer is graded. Raises EvenhandError where there is no grade.
+        """
+        graded = _response(query, response, context, ground_truth, conversation)
+        question = Question(response=graded, rubric=self._rubric, explain=self._explain)
+        judgement = self._desk.ask(made_fair(question)).result()
+        grade = corrected_grade(judgement, self._rubric, self._desk.judge.name)
+        if grade is None:
+            raise EvenhandError(judgement.error or judgement.skipped)
+        metric = re.sub(r"\W+", "_", self._rubric.name.lower())
+        return {
+            metric: grade,
+            f"{metric}_result": "pass" if grade >= self._passing_grade else "fail",
+            f"{metric}_threshold": self._passing_grade,
+            f"{metric}_reason": judgement.rationale or "",
+        }
+
+
+class _Desk:
+    """A judge lives in one event loop, with its connections and limits; its callers do not."""
+
+    def __init__(self, judge: Judge) -> None:
+        self.judge = judge
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._serve, daemon=True)
+        self._thread.start()
+
+    def ask(self, question: Question) -> Future[Judgement]:
+        return asyncio.run_coroutine_threadsafe(self.judge.judge(question), self._loop)
+
+    def close(self) -> None:
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        if threading.current_thread() is not self._thread:
+            self._thread.join(_SECONDS_TO_CLOSE)
+
+    def _serve(self) -> None:
+        self._loop.run_forever()
+        with suppress(RuntimeError):  # At exit, Python starts no more threads.
+            self._loop.run_until_complete(self.judge.aclose())
+        self._loop.close()
+
+
+def _response(query: Any, answer: Any, context: Any, truth: Any, conversation: Any) -> Response:
+    """Read as the same row would be in a file."""
+    try:
+        if cell_text(answer) or not cell_text(conversation):
+            conversation = [*_messages(query, "user"), *_messages(answer, "assistant")]
+        said = last_exchange(conversation)
+        context, truth = passages(cell_text(context)), cell_text(truth)
+    except ValueError as fault:
+        raise EvenhandError(f"The row cannot be read: {fault}.") from None
+    if not said["response"] and answer != "":
+        raise EvenhandError(
+            "The row has no response. Give it `response`, or a `conversation` that ends with the "
+            "assistant's answer; evaluator_config maps columns that have other names."
+        )
+    return Response(
+        case="",
+        text=said["response"],
+        utterance=said["utterance"],
+        context=context or said["context"] or None,
+        expected_response=truth or None,
+        history=said["history"],
+    )
+
+
+def _messages(value: Any, role: str) -> list[Any]:
+    """Foundry gives a query or a response as text or, for an agent, as a list of messages."""
+    if isinstance(value, list) and all(isinstance(item, dict) for item in value):
+        return value
+    return [{"role": role, "content": value}]

@@ -1,1 +1,0 @@
-"""Probing a judge for flaws."""

@@ -1,0 +1,1 @@
+"""Settings, and finding, starting and copying a workspace."""

@@ -1,0 +1,179 @@
+"""Closing a round: everyone's grades, the figures, and what to discuss."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sqlalchemy import Connection
+
+from evenhand.domain.errors import EvenhandError
+from evenhand.domain.rating import DISPUTED_RANGE, Occasion, Rating
+from evenhand.domain.round import Kind, Round, RoundGrade, RoundItem
+from evenhand.domain.wording import listed
+from evenhand.stats.agreement import Agreement, Opinion, opinions
+from evenhand.store import ratings, responses, rounds, rubrics, sightings
+from evenhand.workflows.project.opening import WorkspaceLike, opened
+from evenhand.workflows.raters.figures import round_agreement
+from evenhand.workflows.raters.overview import (
+    RoundOverview,
+    case_labels,
+    closed_round,
+    open_round,
+    overview_of,
+    round_overview,
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ComparedItem:
+    position: int
+    case: str
+    criterion: str
+    utterance: str
+    response: str
+    grades: tuple[Opinion, ...]
+    range: int
+    """In a newcomer's round, it takes in the agreed grade."""
+    intended: int | None
+    discussed: bool
+    """Before this round."""
+    agreed: int | None
+    note: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoundResult(RoundOverview):
+    fresh: Agreement
+    """Of the blind grades on responses that the team had not discussed."""
+    discussed: Agreement
+    agenda: tuple[ComparedItem, ...]
+    """Grades more than one point apart, the widest first. For a newcomer, every difference."""
+    compared: tuple[ComparedItem, ...]
+    """Every item."""
+
+
+def close_round(
+    round: int | None = None, *, unfinished: bool = False, workspace: WorkspaceLike = None
+) -> RoundResult:
+    """Reveal a round's grades. Only with `unfinished` does it close before everyone is done."""
+    with opened(workspace, create=False) as store:
+        with store.writing() as db:
+            current = open_round(db, round)
+            _refuse_early(overview_of(db, current), unfinished)
+            items = _with_discussed(db, rounds.items(db, current.id))
+            rounds.set_items(db, current.id, items)
+            _publish(db, current, items)
+            rounds.close(db, current.id)
+        return round_result(current.id, workspace=store)
+
+
+def show_round(
+    round: int | None = None, *, workspace: WorkspaceLike = None
+) -> RoundOverview | RoundResult:
+    """Who has finished an open round, or a closed round's grades."""
+    with opened(workspace, create=False) as store:
+        overview = round_overview(round, workspace=store)
+        return round_result(overview.round, workspace=store) if overview.closed_at else overview
+
+
+def round_result(round: int | None = None, *, workspace: WorkspaceLike = None) -> RoundResult:
+    """Of a closed round, with the grades agreed since."""
+    with opened(workspace, create=False) as store, store.reading() as db:
+        current = closed_round(db, round)
+        items, grades = rounds.items(db, current.id), rounds.grades(db, current.id)
+        compared = _compared(db, current, items, grades)
+        worth_a_word = 1 if current.kind is Kind.NEWCOMER else DISPUTED_RANGE
+        agenda = (item for item in compared if item.range >= worth_a_word)
+        return RoundResult(
+            **vars(overview_of(db, current)),
+            fresh=round_agreement(db, items, grades, discussed=False),
+            discussed=round_agreement(db, items, grades, discussed=True),
+            agenda=tuple(sorted(agenda, key=lambda item: -item.range)),
+            compared=compared,
+        )
+
+
+def _refuse_early(overview: RoundOverview, unfinished: bool) -> None:
+    if not any(overview.graded.values()):
+        raise EvenhandError(
+            f"No one has graded in round {overview.round} yet. "
+            f"To drop it, use `evenhand calibrate cancel {overview.round}`."
+        )
+    if overview.waiting_for and not unfinished:
+        behind = (f"{r} ({overview.graded[r]} of {overview.items})" for r in overview.waiting_for)
+        raise EvenhandError(
+            f"Round {overview.round} is waiting for {listed(behind)}. "
+            "To close it all the same, add --unfinished."
+        )
+
+
+def _with_discussed(db: Connection, items: Sequence[RoundItem]) -> list[RoundItem]:
+    """A response that serves as an example in the rubric is no more fresh than a discussed one."""
+    discussed = rounds.discussed_responses(db)
+    texts = responses.load(db, {item.response_key for item in items})
+    examples = {
+        text.strip()
+        for version in rubrics.by_id(db, (item.rubric_version_id for item in items)).values()
+        for text in (
+            *(example.response for example in version.rubric.examples),
+            *(own.example for own in version.rubric.grades.values() if own.example),
+        )
+    }
+    discussed |= {key for key, response in texts.items() if response.text.strip() in examples}
+    return [replace(item, discussed=item.response_key in discussed) for item in items]
+
+
+def _publish(db: Connection, round: Round, items: Sequence[RoundItem]) -> None:
+    at = {item.position: item for item in items}
+    published = [
+        Rating(
+            response_key=at[one.position].response_key,
+            criterion=at[one.position].criterion,
+            rubric_version_id=at[one.position].rubric_version_id,
+            rater=one.rater,
+            grade=one.grade,
+            reason=one.reason,
+            blind=one.blind,
+            occasion=Occasion.ROUND,
+            occasion_id=round.id,
+            created_at=one.created_at,
+        )
+        for one in rounds.grades(db, round.id)
+    ]
+    ratings.add(db, published)
+    for criterion in {item.criterion for item in items}:
+        keys = [item.response_key for item in items if item.criterion == criterion]
+        for rater in round.raters:
+            sightings.record(db, rater, criterion, keys)
+
+
+def _compared(
+    db: Connection, round: Round, items: Sequence[RoundItem], grades: Sequence[RoundGrade]
+) -> tuple[ComparedItem, ...]:
+    keys = {item.response_key for item in items}
+    texts, labels, agreed = responses.load(db, keys), case_labels(db, keys), rounds.agreed(db)
+    given = defaultdict(list)
+    for one in grades:
+        given[one.position].append(Opinion(one.rater, one.grade, one.reason))
+    compared = []
+    for item in items:
+        settled = agreed.get((item.response_key, item.criterion))
+        numbers = [opinion.grade for opinion in given[item.position]]
+        if settled and round.kind is Kind.NEWCOMER:
+            numbers.append(settled.grade)
+        compared.append(
+            ComparedItem(
+                position=item.position,
+                case=labels[item.response_key],
+                criterion=item.criterion,
+                utterance=texts[item.response_key].utterance,
+                response=texts[item.response_key].text,
+                grades=opinions(given[item.position]),
+                range=max(numbers, default=0) - min(numbers, default=0),
+                intended=item.intended,
+                discussed=item.discussed,
+                agreed=settled.grade if settled else None,
+                note=settled.reason if settled else None,
+            )
+        )
+    return tuple(compared)

@@ -1,0 +1,93 @@
+"""What anyone may know of a round at any time: its responses, and who has finished."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection
+
+from evenhand.domain.errors import EvenhandError
+from evenhand.domain.round import Kind, Round
+from evenhand.store import responses, rounds, rubrics
+from evenhand.workflows.project.opening import WorkspaceLike, opened
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ChosenResponse:
+    case: str
+    utterance: str
+    response: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoundOverview:
+    round: int
+    kind: Kind
+    repeat_of: int | None
+    opened_at: datetime
+    closed_at: datetime | None
+    rubrics: tuple[str, ...]
+    responses: tuple[ChosenResponse, ...]
+    items: int
+    graded: dict[str, int]
+    """How many items each rater has graded."""
+
+    @property
+    def waiting_for(self) -> list[str]:
+        return [rater for rater, count in self.graded.items() if count < self.items]
+
+
+def round_overview(round: int | None = None, *, workspace: WorkspaceLike = None) -> RoundOverview:
+    """Of that round, or the latest. It holds no grade."""
+    with opened(workspace, create=False) as store, store.reading() as db:
+        return overview_of(db, rounds.get(db, round))
+
+
+def overview_of(db: Connection, round: Round) -> RoundOverview:
+    items = rounds.items(db, round.id)
+    keys = dict.fromkeys(item.response_key for item in items)
+    texts = responses.load(db, keys)
+    versions = rubrics.by_id(db, (item.rubric_version_id for item in items))
+    graded = Counter(grade.rater for grade in rounds.grades(db, round.id))
+    return RoundOverview(
+        round=round.id,
+        kind=round.kind,
+        repeat_of=round.repeat_of,
+        opened_at=round.opened_at,
+        closed_at=round.closed_at,
+        rubrics=tuple(dict.fromkeys(versions[item.rubric_version_id].label for item in items)),
+        responses=tuple(
+            ChosenResponse(case=one.case, utterance=one.utterance, response=one.text)
+            for one in map(texts.__getitem__, keys)
+        ),
+        items=len(items),
+        graded={rater: graded[rater] for rater in round.raters},
+    )
+
+
+def open_round(db: Connection, number: int | None) -> Round:
+    round = rounds.get(db, number)
+    if round.closed_at:
+        raise EvenhandError(
+            f"Round {round.id} is closed. To grade its responses again, use "
+            f"`evenhand calibrate again {round.id}`."
+        )
+    return round
+
+
+def closed_round(db: Connection, number: int | None) -> Round:
+    round = rounds.get(db, number)
+    if not round.closed_at:
+        raise EvenhandError(
+            f"Round {round.id} is still open, so its grades are hidden. "
+            f"Close it first, with `evenhand calibrate close {round.id}`."
+        )
+    return round
+
+
+def case_labels(db: Connection, keys: Iterable[str]) -> dict[str, str]:
+    """Each response's case id, with the start of its key where several responses share the id."""
+    cases = {key: response.case for key, response in responses.load(db, set(keys)).items()}
+    uses = Counter(cases.values())
+    return {key: case if uses[case] == 1 else f"{case}#{key[:6]}" for key, case in cases.items()}

@@ -1,0 +1,175 @@
+"""What the group settles: agreed grades, which make the reference set, and clearer rubrics."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TypeVar
+
+from evenhand.domain.errors import EvenhandError
+from evenhand.domain.grading import checked_grade, checked_reason
+from evenhand.domain.names import canonical
+from evenhand.domain.rating import Occasion, Rating
+from evenhand.domain.response import Response
+from evenhand.domain.rubric import GradeDefinition, Rubric, RubricVersion
+from evenhand.domain.wording import listed
+from evenhand.store import ratings, responses, rounds, rubrics
+from evenhand.store.workspace import Workspace
+from evenhand.workflows.project.opening import WorkspaceLike, opened
+from evenhand.workflows.raters.overview import case_labels, closed_round
+from evenhand.workflows.raters.pool import latest_versions
+from evenhand.workflows.rubrics.resolve import content, find_named
+from evenhand.workflows.rubrics.saving import Saved, save_rubric
+
+THE_GROUP = "the group"
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AgreedGrade:
+    round: int
+    case: str
+    criterion: str
+    grade: int
+    note: str | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReferenceExample:
+    case: str
+    grade: int
+    note: str | None
+    round: int | None
+    agreed_at: datetime | None
+    response: Response
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReferenceSet:
+    label: str
+    rubric: Rubric
+    examples: tuple[ReferenceExample, ...]
+    """The highest grade first. They go by criterion, so every version and copy shares them."""
+
+
+def record_agreed(
+    round: int | None,
+    case: str,
+    grade: int,
+    *,
+    note: str | None = None,
+    criterion: str | None = None,
+    workspace: WorkspaceLike = None,
+) -> AgreedGrade:
+    """Record the group's grade of a closed round's response. It becomes the human grade."""
+    with opened(workspace, create=False) as store, store.writing() as db:
+        current = closed_round(db, round)
+        items = rounds.items(db, current.id)
+        labels = case_labels(db, (item.response_key for item in items))
+        of_case = {i.criterion: i for i in items if labels[i.response_key] == case.strip()}
+        if not of_case:
+            known = listed(sorted(labels.values()), 15)
+            raise EvenhandError(f"Round {current.id} has no case {case!r}. It has {known}.")
+        item = _one_of(of_case, criterion and canonical(criterion), "--criterion")
+        earlier = rounds.agreed(db).get((item.response_key, item.criterion))
+        kept = earlier.reason if earlier and earlier.grade == grade and note is None else None
+        rating = Rating(
+            response_key=item.response_key,
+            criterion=item.criterion,
+            rubric_version_id=item.rubric_version_id,
+            rater=THE_GROUP,
+            grade=checked_grade(grade),
+            reason=checked_reason(note) or kept,
+            blind=False,
+            occasion=Occasion.AGREED,
+            occasion_id=current.id,
+        )
+        if not earlier or (earlier.grade, earlier.reason) != (rating.grade, rating.reason):
+            ratings.add(db, [rating])
+    return AgreedGrade(
+        round=current.id, case=case, criterion=item.criterion, grade=grade, note=rating.reason
+    )
+
+
+def reference_set(rubric: str | None = None, *, workspace: WorkspaceLike = None) -> ReferenceSet:
+    """Of a stored rubric. It needs no name where the rounds have used only one."""
+    with opened(workspace, create=False) as store:
+        found = _rubric(store, rubric)
+        with store.reading() as db:
+            agreed = {
+                key: rating
+                for (key, criterion), rating in rounds.agreed(db).items()
+                if criterion == content(found).criterion_key
+            }
+            texts, labels = responses.load(db, agreed), case_labels(db, agreed)
+    examples = (
+        ReferenceExample(
+            case=labels[key],
+            grade=rating.grade,
+            note=rating.reason,
+            round=rating.occasion_id,
+            agreed_at=rating.created_at,
+            response=texts[key],
+        )
+        for key, rating in agreed.items()
+    )
+    return ReferenceSet(
+        label=found.label if isinstance(found, RubricVersion) else found.name,
+        rubric=content(found),
+        examples=tuple(sorted(examples, key=lambda one: (-one.grade, one.case))),
+    )
+
+
+def promote_example(
+    case: str, *, rubric: str | None = None, workspace: WorkspaceLike = None
+) -> Saved:
+    """Make a reference response the rubric's example of its agreed grade, in a new version."""
+    reference = reference_set(rubric, workspace=workspace)
+    example = next((one for one in reference.examples if one.case == case.strip()), None)
+    if example is None:
+        raise EvenhandError(
+            f"Case {case!r} has no agreed grade on {reference.rubric.name}. "
+            "Record one with `evenhand calibrate agree`."
+        )
+    own = GradeDefinition(
+        definition=reference.rubric.definition(example.grade), example=example.response.text
+    )
+    note = f"Case {example.case} is the example of a {example.grade}"
+    return _save_grade_text(reference.rubric, example.grade, own, note, workspace)
+
+
+def clarify_grade(
+    grade: int, definition: str, *, rubric: str | None = None, workspace: WorkspaceLike = None
+) -> Saved:
+    """Reword what a grade means, in a new version. Its example stays."""
+    with opened(workspace, create=False) as store:
+        current = content(_rubric(store, rubric))
+        earlier = current.grades.get(checked_grade(grade))
+        if not definition.strip():
+            raise EvenhandError(f"Say what a {grade} means; the definition is empty.")
+        own = GradeDefinition(definition=definition, example=earlier.example if earlier else None)
+        return _save_grade_text(current, grade, own, f"The group clarified grade {grade}", store)
+
+
+def _save_grade_text(
+    rubric: Rubric, grade: int, own: GradeDefinition, note: str, workspace: WorkspaceLike
+) -> Saved:
+    changed = rubric.replace(grades=rubric.grades | {grade: own})
+    return save_rubric(changed, note=note, workspace=workspace)
+
+
+def _rubric(store: Workspace, name: str | None) -> Rubric | RubricVersion:
+    if name is not None:
+        return find_named(store, name)
+    with store.reading() as db:
+        every = rounds.every(db) or [rounds.get(db)]
+        used = (item.rubric_version_id for one in every for item in rounds.items(db, one.id))
+        latest: Iterable[RubricVersion] = latest_versions(db, rubrics.by_id(db, used).values())
+    return _one_of({version.rubric.name: version for version in latest}, None, "--rubric")
+
+
+def _one_of(choices: dict[str, T], chosen: str | None, option: str) -> T:
+    if chosen is None and len(choices) == 1:
+        return next(iter(choices.values()))
+    if chosen is None or chosen not in choices:
+        raise EvenhandError(f"Say which is meant, with {option}: {listed(sorted(choices), 12)}.")
+    return choices[chosen]

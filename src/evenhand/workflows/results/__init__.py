@@ -1,0 +1,1 @@
+"""Reading a run: its figures, gate, comparison and next step. Nothing here writes."""

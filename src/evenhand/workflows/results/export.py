@@ -1,0 +1,88 @@
+"""A run's results as a file, which can be read again as a cases file."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from evenhand.domain.errors import EvenhandError
+from evenhand.domain.result import Result, StepResult
+from evenhand.domain.rubric import RubricVersion
+from evenhand.formats.case_records import Record, case_record, headings_for
+from evenhand.formats.escapes import FINGERPRINT
+from evenhand.formats.sheets import check_table_path, write_table
+from evenhand.store import exporting, runs
+from evenhand.store import results as stored_results
+from evenhand.store.exporting import WholeResult
+from evenhand.workflows.project.opening import WorkspaceLike, opened
+
+_LEADING = (
+    *("id", "utterance", "response", "outcome", "ai_grade", "ai_rationale"),
+    *("human_grade", "human_reason", "error", "raw_grade", "criterion", "applied_rubric"),
+    *("applied_passing_grade", "repeat", "expected_response", "context"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Exported:
+    run: int
+    file: str
+    rows: int
+
+
+def export(run: int | None = None, *, to: str | Path, workspace: WorkspaceLike = None) -> Exported:
+    """Write a run, the latest by default, with today's human grades to .xlsx, .csv or .jsonl."""
+    check_table_path(to)
+    with opened(workspace, create=False) as store, store.reading() as db:
+        stored = runs.get(db, run)
+        if Path(to).name == stored.name and Path(to).exists():
+            raise EvenhandError(
+                f"Run {stored.id} was made from a file named {stored.name}, which an export "
+                "would replace. Give --to another name."
+            )
+        versions = runs.rubric_versions(db, stored)
+        headings = headings_for(map(case_record, exporting.cases_of(db, stored)), _LEADING)
+        headings += ["step_results"] if "steps" in headings else []
+        headings += ["agent_seconds", FINGERPRINT] if stored.plan.agent else [FINGERPRINT]
+        records = (_record(whole, versions) for whole in exporting.whole_results(db, stored))
+        write_table(to, headings, (list(map(record.get, headings)) for record in records))
+        counts, pending = stored_results.tally(db, stored.id)
+    return Exported(stored.id, str(to), counts.total + pending)
+
+
+def exported_results(done: Exported, workspace: WorkspaceLike) -> Iterator[Result]:
+    with opened(workspace, create=False) as store, store.reading() as db:
+        yield from stored_results.of_run(db, runs.get(db, done.run))
+
+
+def _record(whole: WholeResult, versions: Mapping[int, RubricVersion]) -> Record:
+    result, version = whole.result, whole.rubric_version_id
+    record = case_record(whole.case) | {
+        "outcome": result.outcome,
+        "ai_grade": result.grade,
+        "ai_rationale": result.rationale,
+        "human_grade": result.human_grade,
+        "human_reason": result.human_reason,
+        "error": result.error,
+        "raw_grade": result.raw_grade,
+        "criterion": whole.criterion,
+        "applied_rubric": None if version is None else versions[version].label,
+        "applied_passing_grade": result.passing_grade,
+        "repeat": result.repeat + 1,
+        "step_results": list(map(_step, result.steps)) or None,
+        "agent_seconds": result.agent_seconds,
+        FINGERPRINT: whole.fingerprint,
+    }
+    if result.response is not None:
+        record |= {"response": result.response, "context": whole.context}
+    return record
+
+
+def _step(step: StepResult) -> Record:
+    return {
+        "id": step.case,
+        "response": step.response,
+        "outcome": step.finding.outcome,
+        "ai_grade": step.finding.grade,
+        "ai_rationale": step.finding.rationale,
+        "error": step.finding.error,
+    }
