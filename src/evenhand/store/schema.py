@@ -11,7 +11,7 @@ from evenhand.domain.errors import EvenhandError
 from evenhand.store import tables
 from evenhand.store.tables.base import metadata
 
-REVISION = "0001"
+REVISION = "0002"
 """The newest migration. Naming it here spares each command the import of Alembic."""
 MIGRATIONS = Path(__file__).with_name("migrations")
 
