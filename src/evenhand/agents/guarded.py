@@ -83,7 +83,7 @@ class GuardedAgent:
             # Not retried: the agent may have acted, and slowness is a finding.
             raise CallError(
                 f"The agent did not finish its answer in {self._timeout:g} s. "
-                "Check the agent, or raise --agent-timeout."
+                "Check the agent, or raise the setting agent_timeout."
             ) from None
         except RecursionError:
             raise CallError("The agent's reply is nested too deeply to read.") from None

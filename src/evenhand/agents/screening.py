@@ -39,8 +39,8 @@ def screen(reply: Reply, case: Case, *, is_copilot: bool) -> None:
         raise AgentError(f"The agent's reply is longer than {LONGEST_REPLY:,} characters.")
     if code := _find(_THROTTLED, text, case):
         raise AgentError(
-            f"The agent is throttled or out of capacity ({code}). Lower --agent-rpm and "
-            "--agent-rph to your plan's quota, then finish the run with --resume."
+            f"The agent is throttled or out of capacity ({code}). Lower the settings agent_rpm "
+            "and agent_rph to your plan's quota, then resume the run."
         )
     # Any other agent may be talking about Python's SystemError, so there a code needs its label.
     known = _BARE_CODE if is_copilot else _LABELLED_CODE

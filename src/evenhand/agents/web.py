@@ -108,7 +108,7 @@ def network_faults(url: str) -> Iterator[None]:
 def passing_fault(answer: Answer, who: str, quote: str) -> Transient | None:
     if answer.status == 429:
         return RateLimited(
-            f"{who} is limiting the rate of calls ({quote}). Lower --agent-rpm.",
+            f"{who} is limiting the rate of calls ({quote}). Lower the setting agent_rpm.",
             retry_after(answer.headers),
         )
     if answer.status in (408, 502, 503, 504):

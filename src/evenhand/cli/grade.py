@@ -37,8 +37,8 @@ def grade(
     """
     from evenhand.cli.output import show
     from evenhand.domain.errors import EvenhandError
+    from evenhand.domain.wording import shell_word
     from evenhand.reports.terminal.grading import render_read, render_written
-    from evenhand.reports.text import shell_word
     from evenhand.workflows.accounts.rater_names import current_rater, known_spelling
     from evenhand.workflows.grading import queue, workbook
 

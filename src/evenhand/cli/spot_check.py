@@ -117,8 +117,8 @@ def _say(message: str) -> None:
 
 
 def _write_workbook(queue: "SampleQueue", file: Path) -> None:
+    from evenhand.domain.wording import shell_word
     from evenhand.reports.terminal.grading import render_written
-    from evenhand.reports.text import shell_word
     from evenhand.workflows.trust.spot_grading import write_sample_sheet
 
     command = f"evenhand spot-check --from {shell_word(str(file), 'FILE')}"

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.grade import GRADES
 from evenhand.domain.rubric import Priority, Rubric
 from evenhand.domain.wording import counted, listed
@@ -127,8 +128,10 @@ def _on_correction(rubric: Rubric) -> Iterator[Advice]:
     if has_lapsed_correction(rubric):
         yield Advice(
             "lapsed_correction",
-            "Remove the correction, or fit a new one with `evenhand refine --by correction`. It "
-            "was fitted to other wording, so it no longer applies.",
+            Remark(
+                "The correction was fitted to other wording, so it no longer applies.",
+                Fix("Remove it, or fit a new one", "refine", by="correction"),
+            ),
         )
 
 

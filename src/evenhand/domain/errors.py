@@ -3,11 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from evenhand.domain.fix import Fix, Remark
+
 MOST_PROBLEMS_LISTED = 50
 
 
 class EvenhandError(Exception):
     """Bad input or set-up."""
+
+    def __init__(self, *parts: str | Fix) -> None:
+        super().__init__(Remark(*parts))
 
 
 class Halt(EvenhandError):
@@ -23,7 +28,7 @@ class Problem:
     message: str
 
     def __str__(self) -> str:
-        return f"{self.place}: {self.message}" if self.place else self.message
+        return Remark.joined(": ", self.place, self.message)
 
 
 class InputError(EvenhandError):
@@ -37,9 +42,9 @@ class InputError(EvenhandError):
     def _describe(self) -> str:
         if len(self.problems) == 1:
             (problem,) = self.problems
-            return f"{self.source}{',' if problem.place else ':'} {problem}"
+            return Remark(f"{self.source}{',' if problem.place else ':'}", str(problem))
         lines = [f"{self.source} has {len(self.problems):,} problems:"]
-        lines += [f"  {problem}" for problem in self.problems[:MOST_PROBLEMS_LISTED]]
+        lines += [str(problem) for problem in self.problems[:MOST_PROBLEMS_LISTED]]
         if (unlisted := len(self.problems) - MOST_PROBLEMS_LISTED) > 0:
-            lines.append(f"  and {unlisted:,} more")
-        return "\n".join(lines)
+            lines.append(f"and {unlisted:,} more")
+        return Remark.joined("\n  ", *lines)

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evenhand.domain.alignment import Alignment, Verdict
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.sealing import WORN_AFTER
 
 FLAT_ROUNDS = 3
 _LEAST_RISE = 0.01
-_NOT_MEASURED = (
-    "The latest version has not been measured against people. Use `evenhand align`, or "
-    "`evenhand rerun` on a run that they have graded."
+_NOT_MEASURED = Remark(
+    "The latest version has not been measured against people.",
+    Fix("Try it on a run that they have graded", "rerun"),
 )
 
 Stop = Literal["target", "ceiling", "worn", "flat", "budget"]
@@ -30,7 +31,7 @@ def advise(alignment: Alignment | None, *, at_ceiling: bool, looks: int, flat: i
         return Advice(None, _NOT_MEASURED)
     if alignment.verdict is Verdict.TOO_FEW_CASES:
         return Advice(
-            None, "Too few cases are graded to tell. Grade 30 to 50 with `evenhand grade`."
+            None, Remark("Too few cases are graded to tell.", Fix("Grade 30 to 50", "grade"))
         )
     if alignment.verdict is Verdict.ALIGNED:
         return Advice(
@@ -40,8 +41,10 @@ def advise(alignment: Alignment | None, *, at_ceiling: bool, looks: int, flat: i
     if at_ceiling:
         return Advice(
             "ceiling",
-            "The judge is as close to the raters as they are to each other. Stop refining; to go "
-            "further, bring the raters together with `evenhand calibrate`.",
+            Remark(
+                "The judge is as close to the raters as they are to each other. Stop refining.",
+                Fix("To go further, bring the raters together", "calibrate start"),
+            ),
         )
     if looks >= WORN_AFTER:
         return Advice("worn", worn_message(looks))
@@ -51,7 +54,9 @@ def advise(alignment: Alignment | None, *, at_ceiling: bool, looks: int, flat: i
             f"The last {flat} rounds showed no gain. Stop refining on these cases: grade more, "
             "try another judge, or rethink what the rubric asks.",
         )
-    return Advice(None, f"{alignment.reasons[0]} Another round of `evenhand refine` may help.")
+    return Advice(
+        None, Remark(alignment.reasons[0], Fix("Another round may help: refine again", "refine"))
+    )
 
 
 def worn_message(looks: int) -> str:

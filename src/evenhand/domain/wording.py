@@ -1,5 +1,6 @@
 """Small helpers for messages."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -13,3 +14,10 @@ def listed(names: Iterable[str], most: int = 5) -> str:
     every = list(names)
     shown = ", ".join(every[:most])
     return f"{shown} and {len(every) - most:,} more" if len(every) > most else shown
+
+
+def shell_word(text: str, placeholder: str = "CASE") -> str:
+    """For a command that users may paste. No quoting is safe in every shell, so odd text is not."""
+    if re.fullmatch(r"[\w./][\w.@/:#,=-]*", text):
+        return text
+    return f'"{text}"' if re.fullmatch(r"[\w./][\w .@/:#,=\\-]*(?<!\\)", text) else placeholder

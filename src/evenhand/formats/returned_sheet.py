@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from evenhand.domain.errors import EvenhandError, InputError, Problem
 from evenhand.domain.fingerprint import fingerprint
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.grading import GradingItem, checked_reason, rater_name
 from evenhand.formats.cells import grade_or_none
 from evenhand.formats.headings import Vocabulary
@@ -32,13 +33,11 @@ class ReturnedSheet:
     grades: tuple[SheetGrade, ...]
     ungraded: int
 
-    def number_of(self, kind: str, command: str) -> int:
-        """3 for the scope "round-3" and the kind "round". `command` writes such workbooks."""
+    def number_of(self, kind: str, fix: Fix) -> int:
+        """3 for the scope "round-3" and the kind "round"."""
         found, _, number = self.scope.rpartition("-")
         if found != kind or not (number.isdecimal() and len(number) < 10):
-            raise refusal(
-                self.source, f"this workbook is for {self.scope}; use one that `{command}` wrote"
-            )
+            raise refusal(self.source, Remark(f"this workbook is for {self.scope}.", fix))
         return int(number)
 
     def matched(self, items: Iterable[GradingItem]) -> list[tuple[GradingItem, SheetGrade]]:

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from evenhand.domain.correction import Correction
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.grade import parse_grade
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Example, GradeDefinition, Priority, Rubric, Theme
@@ -37,8 +38,10 @@ def parse_rubric(text: str, source: str) -> Rubric:
     if not isinstance(root.value, dict):
         raise refusal(
             source,
-            "this is not a rubric, which is YAML with a `name:` and a `description:`; "
-            "`evenhand rubric new NAME` writes one to start from",
+            Remark(
+                "this is not a rubric, which is YAML with a `name:` and a `description:`.",
+                Fix("Write one to start from", "rubric new", "NAME"),
+            ),
         )
     fields = Fields(source)
     rubric = _rubric(fields, root)
@@ -123,7 +126,7 @@ def _theme(fields: Fields, node: Node) -> Theme:
     meaning = fields.text(given.get("meaning"), "meaning")
     if name and not (meaning or "").strip() and not find_theme(name):
         meant = closest(name, (known.casefold() for theme in themes() for known in theme.names))
-        other = f"did you mean {meant!r}? If not," if meant else "see `evenhand rubric themes`, or"
+        other = f"did you mean {meant!r}? If not," if meant else "pick one that is, or"
         fields.fault(
             given["name"],
             f"{quoted(name)} is not in the catalogue; {other} give the theme a `meaning:`",

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from evenhand.domain.case import RecordedGrade
 from evenhand.domain.errors import EvenhandError, Halt
+from evenhand.domain.fix import Fix
 from evenhand.domain.judgement import Judgement, Question
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Rubric
@@ -90,8 +91,8 @@ class RecordedJudge:
             if len(judges) == 1:
                 return next(iter(judges))
             raise EvenhandError(
-                f"{self._file} holds the grades of several judges: {_listed(judges)}. "
-                f"Pick one, as in --judge recorded:{self._file}#{named[0]}"
+                f"{self._file} holds the grades of several judges: {_listed(judges)}.",
+                Fix("Pick one", judge=f"recorded:{self._file}#{named[0]}"),
             )
         if self._judge in named:
             return self._judge

@@ -39,10 +39,3 @@ def decimal_interval(interval: tuple[float, float] | None) -> str:
 
 def local_time(moment: datetime) -> str:
     return f"{moment.astimezone():%Y-%m-%d %H:%M}"
-
-
-def shell_word(text: str, placeholder: str = "CASE") -> str:
-    """For a command that users may paste. No quoting is safe in every shell, so odd text is not."""
-    if re.fullmatch(r"[\w./][\w.@/:-]*", text):
-        return text
-    return f'"{text}"' if re.fullmatch(r"[\w./][\w .@/:\\-]*(?<!\\)", text) else placeholder

@@ -10,6 +10,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.extras import require_extra
+from evenhand.domain.fix import Fix, Remark
 
 DATABASE_FILE = "evenhand.db"
 WAIT_FOR_WRITER_SECONDS = 120
@@ -93,14 +94,15 @@ class Sqlite:
 
     def explain(self, fault: DBAPIError) -> str:
         kind = getattr(fault.orig, "sqlite_errorname", "SQLITE_").split("_")[1]
-        fix = {
+        fixes: dict[str, str | Fix] = {
             "FULL": "Free some disk space, then try again.",
             "IOERR": "Check that the disk has room, then try again.",
-            "READONLY": "Make the folder writable, or name another with --workspace.",
-            "CANTOPEN": "Make the folder writable, or name another with --workspace.",
+            "READONLY": Fix("Make the folder writable, or name another", workspace=True),
+            "CANTOPEN": Fix("Make the folder writable, or name another", workspace=True),
             "BUSY": "Another program has held it for minutes. Close that, then try again.",
-        }.get(kind, "Restore it from a backup, or name another with --workspace.")
-        return f"Cannot use the workspace {self.name}: {fault.orig}. {fix}"
+        }
+        fix = fixes.get(kind, Fix("Restore it from a backup, or name another", workspace=True))
+        return Remark(f"Cannot use the workspace {self.name}: {fault.orig}.", fix)
 
 
 class Postgres:
@@ -109,7 +111,8 @@ class Postgres:
             self.url = make_url(url).set(drivername="postgresql+psycopg")
         except (ArgumentError, ValueError):
             raise EvenhandError(
-                "The workspace's URL is malformed. Write it as postgresql://USER@HOST:PORT/DATABASE."
+                "The workspace's URL is malformed. Write it as "
+                "postgresql://USER@HOST:PORT/DATABASE."
             ) from None
         self.name = URL.create(
             "postgresql", self.url.username, None, self.url.host, self.url.port, self.url.database

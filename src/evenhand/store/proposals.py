@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, select, update
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix
 from evenhand.domain.proposal import Change, Proposal
 from evenhand.store.tables.base import now
 from evenhand.store.tables.refinement import proposals
@@ -36,8 +37,8 @@ def get(db: Connection, number: int | None = None) -> Proposal:
     if row := db.execute(query.limit(1)).first():
         return _proposal(row)
     if number is None:
-        raise EvenhandError("This workspace keeps no proposals. Make one with `evenhand refine`.")
-    raise EvenhandError(f"There is no proposal {number}. `evenhand proposal list` shows them.")
+        raise EvenhandError("This workspace keeps no proposals.", Fix("Make one", "refine"))
+    raise EvenhandError(f"There is no proposal {number}.", Fix("List them", "proposal list"))
 
 
 def kept(db: Connection, run_id: int | None = None) -> list[Proposal]:

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, select, union, update
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix
 from evenhand.domain.rating import Occasion, Rating
 from evenhand.domain.round import Kind, Round, RoundGrade, RoundItem
 from evenhand.store import ratings as stored_ratings
@@ -40,8 +41,8 @@ def get(db: Connection, round_id: int | None = None) -> Round:
     if row := db.execute(query).first():
         return _round(row)
     if round_id is None:
-        raise EvenhandError("There are no rounds yet. Open one with `evenhand calibrate start`.")
-    raise EvenhandError(f"There is no round {round_id}. `evenhand calibrate status` lists them.")
+        raise EvenhandError("There are no rounds yet.", Fix("Open one", "calibrate start"))
+    raise EvenhandError(f"There is no round {round_id}.", Fix("List them", "calibrate status"))
 
 
 def every(db: Connection) -> list[Round]:

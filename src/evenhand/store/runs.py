@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, select, update
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.rubric import RubricVersion
 from evenhand.domain.run import NO_JUDGE, Plan, Run, Status
 from evenhand.store import rubrics
@@ -22,7 +23,7 @@ from evenhand.store.tables.runs import (
 )
 
 _LARGEST_ID = 2**31 - 1
-NO_RUNS = "This workspace has no runs yet. Start one with `evenhand align` or `evenhand test`."
+NO_RUNS = Remark("This workspace has no runs yet.", Fix("Start one", "align"))
 
 
 def _run(row: Row[Any]) -> Run:
@@ -66,7 +67,7 @@ def get(db: Connection, run_id: int | None = None) -> Run:
         return _run(row)
     if run_id is None:
         raise EvenhandError(NO_RUNS)
-    raise EvenhandError(f"There is no run {run_id}. `evenhand runs` lists them.")
+    raise EvenhandError(f"There is no run {run_id}.", Fix("List them", "runs"))
 
 
 def recent(db: Connection, limit: int | None = None, offset: int = 0) -> list[Run]:

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Column, ColumnElement, Connection, MetaData, exists, inspect, text
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix
 from evenhand.store import tables
 from evenhand.store.tables.base import metadata
 
@@ -43,8 +44,8 @@ def refuse_newer(revision: str | None, workspace: str) -> None:
     if revision is not None and not (revision.isdigit() and int(revision) <= int(REVISION)):
         raise EvenhandError(
             f"The workspace {workspace} was written by a newer release of evenhand (its format is "
-            f"{revision}; this release reads up to {REVISION}). Upgrade evenhand, or name another "
-            "workspace with --workspace."
+            f"{revision}; this release reads up to {REVISION}).",
+            Fix("Upgrade evenhand, or name another workspace", workspace=True),
         )
 
 

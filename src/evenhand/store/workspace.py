@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix
 from evenhand.store import schema
 from evenhand.store.backends import WAIT_FOR_WRITER_SECONDS, Backend, backend_for
 
@@ -29,8 +30,8 @@ class Workspace:
             self._bring_up_to_date()
         except OSError as fault:
             raise WorkspaceError(
-                f"Cannot use {self.name} as the workspace: {fault.strerror}. "
-                "Name a folder that you can write to with --workspace."
+                f"Cannot use {self.name} as the workspace: {fault.strerror}.",
+                Fix("Name a folder that you can write to", workspace=True),
             ) from fault
 
     @staticmethod

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from starlette.datastructures import UploadFile
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Remark
 
 _LONGEST_NAME = 60
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
@@ -28,7 +29,9 @@ def uploaded(upload: object) -> Iterator[Path]:
         try:
             yield path
         except EvenhandError as fault:
-            fault.args = (str(fault).replace(folder + os.sep, ""),)
+            fault.args = (
+                Remark(str(fault)).edited(lambda text: text.replace(folder + os.sep, "")),
+            )
             raise
 
 

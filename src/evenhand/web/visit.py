@@ -11,10 +11,11 @@ from fastapi.responses import HTMLResponse, RedirectResponse, Response
 from starlette.datastructures import FormData
 
 from evenhand.domain.accounts import Author
+from evenhand.domain.fix import Remark
 from evenhand.domain.roles import Person, Role
 from evenhand.store.workspace import Workspace
+from evenhand.web.fixes import as_text
 from evenhand.web.identity import is_for_api
-from evenhand.web.plain_words import without_commands
 from evenhand.web.site import Site
 from evenhand.web.templating import templates
 
@@ -83,7 +84,7 @@ class Visit:
         ours = path.startswith("/") and path[1:2] not in ("/", "\\") and path.isprintable()
         response = RedirectResponse(path if ours else "/", 303)
         if flash:
-            message = quote(without_commands(flash)[:_LONGEST_FLASH], safe="")
+            message = quote(Remark(flash).worded(as_text)[:_LONGEST_FLASH], safe="")
             response.set_cookie(_FLASH_COOKIE, message, 60, httponly=True, samesite="lax")
         return response
 

@@ -64,8 +64,7 @@ class Service:
         address = public_url(self._url or "")
         if _is_expired(answer) and not self.secret:
             return AgentError(
-                "The conversation's token expired and could not be renewed. "
-                "Finish the run with --resume."
+                "The conversation's token expired and could not be renewed. Resume the run."
             )
         if answer.status == 401 or (answer.status == 403 and starting):
             credential = self._settings.secret_env if self.secret else "token_endpoint"

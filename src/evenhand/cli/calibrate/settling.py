@@ -163,7 +163,7 @@ def _walk_the_agenda(round: int | None, workspace: str | None) -> None:
 
 def _show_saved(saved: "Saved", as_json: bool) -> None:
     from evenhand.cli import output
-    from evenhand.reports.text import shell_word
+    from evenhand.domain.wording import shell_word
 
     done = f"Saved {saved.label}." if saved.added else f"{saved.label} already says that."
     export = f"To update its file: evenhand rubric export {shell_word(saved.name)} --to FILE"

@@ -148,7 +148,7 @@ class ChatModel:
             case "length":
                 return (
                     f"The reply of {self.name} was cut off at the token limit "
-                    f"({self._limit(ask):,}). Raise --max-tokens, or max_tokens in evenhand.toml."
+                    f"({self._limit(ask):,}). Raise the setting max_tokens."
                 )
             case "refusal":
                 said = storable(self._client.secrets.redact(completion.text))

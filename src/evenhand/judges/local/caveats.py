@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.rubric import Rubric
 from evenhand.judges.local.checklist import has_cue, recipe_for, themes_of
 
@@ -12,10 +13,16 @@ def caveats(rubric: Rubric) -> list[str]:
     """At most two short notes, since they stand above every run's report."""
     parts = {"grade definitions": rubric.grades, "examples": rubric.examples}
     unread = " or ".join(name for name, part in parts.items() if part)
-    notes = [
-        "The embedded judge is small, knows English best"
-        + (f" and does not read {unread}" if unread else "")
-        + ". For decisions that matter, use --judge openai:MODEL, anthropic:MODEL or ollama:MODEL."
+    notes: list[str] = [
+        Remark(
+            "The embedded judge is small, knows English best"
+            + (f" and does not read {unread}" if unread else "")
+            + ".",
+            Fix(
+                "For decisions that matter, use an OpenAI, Anthropic or Ollama model",
+                judge="openai:MODEL",
+            ),
+        )
     ]
     limits = [f"{limit} ({', '.join(names)})" for limit, names in _limits(rubric).items()]
     if not rubric.themes:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand.domain.errors import Halt
+from evenhand.domain.fix import Fix
 
 _MEGABYTE = 1_000_000
 
@@ -58,8 +59,8 @@ def download(model: str, progress: Callable[[int, int], None]) -> Path:
     except Exception as error:  # The hub's client lets its transports' own errors through.
         raise Halt(
             f"Could not download {model} from the Hugging Face hub: {_cause(error)}. Check the "
-            "connection, HTTPS_PROXY and HF_HUB_OFFLINE, then try again. Or copy the model's "
-            "files to a folder and use --judge local:FOLDER."
+            "connection, HTTPS_PROXY and HF_HUB_OFFLINE, then try again.",
+            Fix("Or copy the model's files to a folder, and name that", judge="local:FOLDER"),
         ) from error
     return folder
 

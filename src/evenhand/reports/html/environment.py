@@ -1,12 +1,14 @@
 """The Jinja environment that the report and the web app share."""
 
 import re
+from collections.abc import Callable
 from importlib.resources import files
 from typing import Literal
 
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.grade import SCALE
 from evenhand.domain.wording import counted, listed
 from evenhand.reports import text
@@ -40,7 +42,7 @@ def environment(*loaders: BaseLoader) -> Environment:
         counted=counted,
         listed=listed,
         markdown=safe_markdown,
-        message=with_code,
+        message=worded_html,
         excerpt=_excerpt,
         opening=_opening,
         preview=_preview,
@@ -61,9 +63,10 @@ def stylesheet() -> str:
     return files("evenhand.reports.html").joinpath("static/evenhand.css").read_text("utf-8")
 
 
-def with_code(message: str) -> Markup:
-    """One of our own messages, with what stands between backticks set as code."""
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(message)))
+def worded_html(message: str, word: Callable[[Fix], str] = lambda fix: f"{fix.advice}.") -> Markup:
+    """One of our own messages, with its fixes worded and what stands in backticks set as code."""
+    safe = Remark(message).edited(escape).worded(lambda fix: escape(word(fix)))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", safe))
 
 
 def _excerpt(whole: str, length: int) -> str:

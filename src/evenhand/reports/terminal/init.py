@@ -5,8 +5,9 @@ from pathlib import Path
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from evenhand.domain.wording import shell_word
 from evenhand.reports.terminal.layout import BLANK, heading, labelled
-from evenhand.reports.text import printable, shell_word
+from evenhand.reports.text import printable
 from evenhand.workflows.project.init import (
     LIVE_CASES,
     SAMPLE_CASES,

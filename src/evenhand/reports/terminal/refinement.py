@@ -10,12 +10,12 @@ from evenhand.domain.proof import ProofVerdict
 from evenhand.domain.proposal import Attempt, Regrade
 from evenhand.domain.rubric_diff import Difference
 from evenhand.domain.stopping import worn_message
-from evenhand.domain.wording import counted, listed
+from evenhand.domain.wording import counted, listed, shell_word
 from evenhand.reports.correction_words import correction_words
 from evenhand.reports.terminal.analysis import analysis
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
 from evenhand.reports.terminal.rubric_text import changes
-from evenhand.reports.text import decimal, local_time, one_line, percent, shell_word
+from evenhand.reports.text import decimal, local_time, one_line, percent
 from evenhand.workflows.refinement.deciding import Proposals
 from evenhand.workflows.refinement.report import ProposalSummary, Refinement
 from evenhand.workflows.rubrics.browsing import Diff

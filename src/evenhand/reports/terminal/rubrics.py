@@ -2,9 +2,8 @@
 
 from rich.console import Group, RenderableType
 
-from evenhand.domain.wording import counted
+from evenhand.domain.wording import counted, shell_word
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
-from evenhand.reports.text import shell_word
 from evenhand.workflows.rubrics.adding import Added
 from evenhand.workflows.rubrics.browsing import Checked, Listing
 from evenhand.workflows.rubrics.files import RubricFile

@@ -9,14 +9,14 @@ from rich.text import Text
 from evenhand.domain.result import Counts, Outcome, Result
 from evenhand.domain.run import Mode, Status
 from evenhand.domain.run_figures import RubricFigures, largest_disagreements
-from evenhand.domain.wording import counted
+from evenhand.domain.wording import counted, shell_word
 from evenhand.reports import advice
 from evenhand.reports.terminal import alignment as alignment_parts
 from evenhand.reports.terminal import results as result_parts
 from evenhand.reports.terminal.ceiling import render_ceiling, render_disputes
 from evenhand.reports.terminal.layout import BLANK, heading, labelled
 from evenhand.reports.terminal.spot_check import people_lines
-from evenhand.reports.text import decimal, one_line, percent, shell_word
+from evenhand.reports.text import decimal, one_line, percent
 from evenhand.workflows.results.gate import INCOMPLETE
 from evenhand.workflows.results.report import RunReport
 

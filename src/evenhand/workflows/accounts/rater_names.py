@@ -4,6 +4,7 @@ import getpass
 from collections.abc import Sequence
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix
 from evenhand.domain.grading import rater_name
 from evenhand.store import grading
 from evenhand.workflows.project.opening import WorkspaceLike, opened
@@ -15,7 +16,7 @@ def current_rater(named: str | None = None) -> str:
     if (name := load_settings().overridden(rater=named).rater) is not None:
         return rater_name(name)
     if (name := login_name()) is None:
-        raise EvenhandError("Say who is grading, with --rater NAME.")
+        raise EvenhandError(Fix("Say who is grading", rater="NAME"))
     return rater_name(name)
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from evenhand.domain.accounts import Author, Kind, User
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.extras import require_extra
+from evenhand.domain.fix import Fix
 from evenhand.domain.grading import rater_name
 from evenhand.domain.rating import UNNAMED_RATER
 from evenhand.domain.roles import Role
@@ -120,8 +121,8 @@ def user_named(db: Connection, name: str) -> User:
     if user := users.named(db, rater_name(name)):
         return user
     known = [user.name for user in users.everyone(db)]
-    fix = f"The users are {listed(known)}." if known else "Add one with `evenhand user add`."
-    raise EvenhandError(f"There is no user named {name!r}. {fix}")
+    fix = f"The users are {listed(known)}." if known else Fix("Add one", "user add")
+    raise EvenhandError(f"There is no user named {name!r}.", fix)
 
 
 def enabled_user(db: Connection, name: str) -> User:

@@ -6,6 +6,7 @@ from enum import Enum
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import Listener
+from evenhand.domain.fix import Fix
 from evenhand.domain.names import canonical
 from evenhand.domain.rating import FileRating, Occasion, Rating
 from evenhand.domain.run import Run
@@ -34,7 +35,9 @@ def refuse_unclear_ratings(
     """A ratings file of which nothing would apply is a mistake, best found before any call."""
     named = {canonical(rating.criterion) if rating.criterion else None for rating in given}
     if not criteria:
-        raise EvenhandError(f"{source} holds grades, but this run has no rubric. Use --rubric.")
+        raise EvenhandError(
+            f"{source} holds grades, but this run has no rubric.", Fix("Name one", rubric=True)
+        )
     if None not in named and named.isdisjoint(criteria):
         raise EvenhandError(
             f"{source} has no grades for the criterion {listed(map(repr, sorted(criteria)))}, only "

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix
 from evenhand.domain.grading import GradingItem, rater_name
 from evenhand.domain.rating import Occasion
 from evenhand.formats.grading_sheet import write_grading_sheet
@@ -50,7 +51,7 @@ def write_run_sheet(
 def read_run_sheet(file: PathName, *, workspace: WorkspaceLike = None) -> ReadSheet:
     """Save a workbook's grades, all or none. It knows its own run and rater."""
     sheet = read_returned_sheet(file)
-    run = sheet.number_of("run", "evenhand grade --to")
+    run = sheet.number_of("run", Fix("Write the right one", "grade", to="FILE"))
     with opened(workspace, create=False) as store:
         rater = known_spelling(sheet.rater, workspace=store)
         graded = sheet.matched(queue(run, rater=rater, limit=None, workspace=store).items)

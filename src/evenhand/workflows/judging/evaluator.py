@@ -73,7 +73,7 @@ class Evaluator:
         judgement = self._desk.ask(made_fair(question)).result()
         grade = corrected_grade(judgement, self._rubric, self._desk.judge.name)
         if grade is None:
-            raise EvenhandError(judgement.error or judgement.skipped)
+            raise EvenhandError(judgement.error or judgement.skipped or "")
         metric = re.sub(r"\W+", "_", self._rubric.name.lower())
         return {
             metric: grade,

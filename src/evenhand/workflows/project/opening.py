@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.project.settings import load_settings
 
@@ -25,8 +26,9 @@ def opened(workspace: WorkspaceLike, *, create: bool = True) -> Iterator[Workspa
     location = location_of(workspace)
     if not create and not Workspace.exists(location):
         raise EvenhandError(
-            f"There is no workspace at {location}, so there are no runs yet. Start one with "
-            "`evenhand align` or `evenhand test`, or name another with --workspace."
+            f"There is no workspace at {location}, so there are no runs yet.",
+            Fix("Start one", "align"),
+            Fix("Or name another workspace", workspace=True),
         )
     with Workspace(location) as store:
         yield store

@@ -35,6 +35,6 @@ def agreement(
 
         return stored_agreement(run, target, listed, workspace)[0]
     if run is not None:
-        raise EvenhandError("Give a ratings file or --run, not both.")
+        raise EvenhandError("Give a ratings file or a run, not both.")
     rows = read_ratings(ratings) if isinstance(ratings, str | PathLike) else ratings
     return measure_agreement(rows, target=target, listed=listed)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix
 from evenhand.domain.rating import DISPUTED_RANGE, Occasion, Rating
 from evenhand.domain.round import Kind, Round, RoundGrade, RoundItem
 from evenhand.domain.wording import listed
@@ -96,14 +97,14 @@ def round_result(round: int | None = None, *, workspace: WorkspaceLike = None) -
 def _refuse_early(overview: RoundOverview, unfinished: bool) -> None:
     if not any(overview.graded.values()):
         raise EvenhandError(
-            f"No one has graded in round {overview.round} yet. "
-            f"To drop it, use `evenhand calibrate cancel {overview.round}`."
+            f"No one has graded in round {overview.round} yet.",
+            Fix("Drop it", "calibrate cancel", overview.round),
         )
     if overview.waiting_for and not unfinished:
         behind = (f"{r} ({overview.graded[r]} of {overview.items})" for r in overview.waiting_for)
         raise EvenhandError(
-            f"Round {overview.round} is waiting for {listed(behind)}. "
-            "To close it all the same, add --unfinished."
+            f"Round {overview.round} is waiting for {listed(behind)}.",
+            Fix("Wait, or close it all the same", unfinished=True),
         )
 
 

@@ -8,6 +8,7 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix
 from evenhand.domain.round import Kind, Round
 from evenhand.store import responses, rounds, rubrics
 from evenhand.workflows.project.opening import WorkspaceLike, opened
@@ -70,8 +71,8 @@ def open_round(db: Connection, number: int | None) -> Round:
     round = rounds.get(db, number)
     if round.closed_at:
         raise EvenhandError(
-            f"Round {round.id} is closed. To grade its responses again, use "
-            f"`evenhand calibrate again {round.id}`."
+            f"Round {round.id} is closed.",
+            Fix("Grade its responses again", "calibrate again", round.id),
         )
     return round
 
@@ -80,8 +81,8 @@ def closed_round(db: Connection, number: int | None) -> Round:
     round = rounds.get(db, number)
     if not round.closed_at:
         raise EvenhandError(
-            f"Round {round.id} is still open, so its grades are hidden. "
-            f"Close it first, with `evenhand calibrate close {round.id}`."
+            f"Round {round.id} is still open, so its grades are hidden.",
+            Fix("Close it first", "calibrate close", round.id),
         )
     return round
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix
 from evenhand.domain.round import Candidate, RoundItem
 from evenhand.domain.rubric import Rubric, RubricVersion
 from evenhand.domain.run import Run
@@ -77,7 +78,9 @@ def pool_of(db: Connection, run: Run) -> Pool:
             grade = result.human_grade or result.grade
             known[key, criteria[result.rubric]] = Candidate(key, grade, contested)
     if not keys:
-        raise EvenhandError(f"Run {run.id} has no responses to grade. Name another with --run.")
+        raise EvenhandError(
+            f"Run {run.id} has no responses to grade.", Fix("Name another", run=True)
+        )
     return Pool(run.id, keys, known)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix
 from evenhand.domain.grading import GradingItem, OwnGrade, each, grading_item, refuse_stale
 from evenhand.domain.round import Round, RoundGrade, RoundItem
 from evenhand.domain.rubric import RubricVersion
@@ -124,7 +125,9 @@ def read_round_sheets(
     read: dict[tuple[int, str], ReadSheet] = {}
     with opened(workspace, create=False) as store, store.writing() as db:
         for sheet in sheets:
-            current = open_round(db, sheet.number_of("round", "evenhand calibrate sheets"))
+            current = open_round(
+                db, sheet.number_of("round", Fix("Write the right one", "calibrate sheets"))
+            )
             name = _member(current, sheet.rater)
             if rater is not None and name != _member(current, rater):
                 raise EvenhandError(f"{sheet.source} is {name}'s workbook. Use your own.")
@@ -152,8 +155,8 @@ def _member(round: Round, rater: str) -> str:
     if (name := spelled_as_in(round.raters, rater)) in round.raters:
         return name
     raise EvenhandError(
-        f"{name} is not a rater in round {round.id}, which has {listed(round.raters, 10)}. Check "
-        f"the name, or add them with `evenhand calibrate change {round.id} --rater NAME`."
+        f"{name} is not a rater in round {round.id}, which has {listed(round.raters, 10)}.",
+        Fix("Check the name, or add them", "calibrate change", round.id, rater="NAME"),
     )
 
 

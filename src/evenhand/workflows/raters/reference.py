@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix
 from evenhand.domain.grading import checked_grade, checked_reason
 from evenhand.domain.names import canonical
 from evenhand.domain.rating import Occasion, Rating
@@ -69,7 +70,7 @@ def record_agreed(
         if not of_case:
             known = listed(sorted(labels.values()), 15)
             raise EvenhandError(f"Round {current.id} has no case {case!r}. It has {known}.")
-        item = _one_of(of_case, criterion and canonical(criterion), "--criterion")
+        item = _one_of(of_case, criterion and canonical(criterion), "criterion")
         earlier = rounds.agreed(db).get((item.response_key, item.criterion))
         kept = earlier.reason if earlier and earlier.grade == grade and note is None else None
         rating = Rating(
@@ -127,8 +128,8 @@ def promote_example(
     example = next((one for one in reference.examples if one.case == case.strip()), None)
     if example is None:
         raise EvenhandError(
-            f"Case {case!r} has no agreed grade on {reference.rubric.name}. "
-            "Record one with `evenhand calibrate agree`."
+            f"Case {case!r} has no agreed grade on {reference.rubric.name}.",
+            Fix("Record one", "calibrate agree"),
         )
     own = GradeDefinition(
         definition=reference.rubric.definition(example.grade), example=example.response.text
@@ -164,12 +165,15 @@ def _rubric(store: Workspace, name: str | None) -> Rubric | RubricVersion:
         every = rounds.every(db) or [rounds.get(db)]
         used = (item.rubric_version_id for one in every for item in rounds.items(db, one.id))
         latest: Iterable[RubricVersion] = latest_versions(db, rubrics.by_id(db, used).values())
-    return _one_of({version.rubric.name: version for version in latest}, None, "--rubric")
+    return _one_of({version.rubric.name: version for version in latest}, None, "rubric")
 
 
 def _one_of(choices: dict[str, T], chosen: str | None, option: str) -> T:
     if chosen is None and len(choices) == 1:
         return next(iter(choices.values()))
     if chosen is None or chosen not in choices:
-        raise EvenhandError(f"Say which is meant, with {option}: {listed(sorted(choices), 12)}.")
+        raise EvenhandError(
+            f"There are several: {listed(sorted(choices), 12)}.",
+            Fix("Say which is meant", **{option: True}),
+        )
     return choices[chosen]

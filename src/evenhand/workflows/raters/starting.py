@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import SILENT, Listener
+from evenhand.domain.fix import Fix
 from evenhand.domain.grading import each
 from evenhand.domain.round import Kind, Round, RoundItem, present_team, span_the_scale
 from evenhand.domain.rubric import Rubric, RubricVersion
@@ -67,7 +68,7 @@ def start_round(
             run = _newest(db) if run_id is None else runs.get(db, run_id)
             own = latest_versions(db, runs.rubric_versions(db, run).values())
             if not (versions := _stored(db, found) or own):
-                raise EvenhandError(f"Run {run.id} has no rubric. Name one with --rubric.")
+                raise EvenhandError(f"Run {run.id} has no rubric.", Fix("Name one", rubric=True))
             pool, round = pool_of(db, run), rounds.add(db, kind, team, run.id)
             keys = pool.named(each(cases)) or _choose(db, pool, round, versions[0], size)
             if _size(kind, len(keys)) < FEWEST_FRESH_ITEMS:
@@ -119,8 +120,8 @@ def start_newcomer(
                     by_criterion.setdefault(criterion, []).append(item)
             if not by_criterion:
                 raise EvenhandError(
-                    "The reference set is empty. Close a calibration round, then record agreed "
-                    "grades with `evenhand calibrate agree`."
+                    "The reference set is empty.",
+                    Fix("Close a calibration round, then record agreed grades", "calibrate agree"),
                 )
             random = Random(round.id)
             drawn = (i for c in by_criterion.values() for i in random.sample(c, min(most, len(c))))
@@ -155,8 +156,8 @@ def cancel_round(round: int | None = None, *, workspace: WorkspaceLike = None) -
         overview = overview_of(db, open_round(db, round))
         if any(overview.graded.values()):
             raise EvenhandError(
-                f"Round {overview.round} already has grades, which cancelling would lose. "
-                f"End it with `evenhand calibrate close {overview.round} --unfinished`."
+                f"Round {overview.round} already has grades, which cancelling would lose.",
+                Fix("Close it", "calibrate close", overview.round, unfinished=True),
             )
         rounds.remove(db, overview.round)
         return overview
@@ -195,7 +196,9 @@ def _with_latest_rubrics(db: Connection, items: Sequence[RoundItem]) -> list[Rou
 def _team(db: Connection, raters: Sequence[str]) -> list[str]:
     team = _names(db, each(raters or present_team(rounds.every(db))))
     if len(team) < 2:
-        raise EvenhandError("A round takes two raters or more, such as --rater Ann --rater Bo.")
+        raise EvenhandError(
+            "A round takes two raters or more.", Fix("Name them", rater=("Ann", "Bo"))
+        )
     return team
 
 
@@ -220,8 +223,8 @@ def _choose(db: Connection, pool: Pool, round: Round, lead: RubricVersion, size:
     fresh = [key for key in pool.keys.values() if key not in discussed]
     if not fresh:
         raise EvenhandError(
-            f"The team has discussed every response of run {pool.run}. Make a run with new "
-            "responses, or grade the same ones with `evenhand calibrate again`."
+            f"The team has discussed every response of run {pool.run}.",
+            Fix("Make a run with new responses, or grade the same ones again", "calibrate again"),
         )
     unseen = [key for key in fresh if key not in seen]
     keys, random = unseen if len(unseen) >= size else fresh, Random(round.id)
@@ -248,8 +251,8 @@ def _without(
     texts = responses.load(db, {item.response_key for item in items})
     if unknown := set(cases) - {response.case for response in texts.values()}:
         raise EvenhandError(
-            f"Round {round.id} has no case {listed(map(repr, sorted(unknown)))}. "
-            f"`evenhand calibrate show {round.id}` lists its cases."
+            f"Round {round.id} has no case {listed(map(repr, sorted(unknown)))}.",
+            Fix("List its cases", "calibrate show", round.id),
         )
     dropped = {item.position for item in items if texts[item.response_key].case in cases}
     if any(grade.position in dropped for grade in rounds.grades(db, round.id)):

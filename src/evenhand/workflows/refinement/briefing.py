@@ -6,6 +6,7 @@ from typing import TypedDict
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import Listener
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.proposal import Lever
 from evenhand.domain.rubric import Rubric
 from evenhand.domain.run import Run
@@ -54,7 +55,8 @@ def brief_for(
         levers = _usable(asked or frozenset(Lever), evidence.run, listener)
     elif (levers := asked or frozenset()) - {Lever.CORRECTION}:
         raise EvenhandError(
-            "A hand edit is tested as it is. With --edit, --by takes only correction."
+            "A hand edit is tested as it is.",
+            Fix("Add nothing, or only a correction", by="correction"),
         )
     return Brief(
         by=levers,
@@ -72,7 +74,8 @@ def _levers(by: str | Sequence[str]) -> frozenset[Lever]:
     names = set(typed.lower().replace(",", " ").split())
     if not names or not names <= set(Lever):
         raise EvenhandError(
-            f"--by takes examples, wording or correction, joined by commas; not {typed[:60]!r}."
+            f"There is no way of refining called {typed[:60]!r}.",
+            Fix("Choose among examples, wording and correction", by="examples,wording"),
         )
     return frozenset(map(Lever, names))
 
@@ -80,13 +83,14 @@ def _levers(by: str | Sequence[str]) -> frozenset[Lever]:
 def _usable(levers: frozenset[Lever], run: Run, listener: Listener) -> frozenset[Lever]:
     if levers == {Lever.CORRECTION} or is_chat_model(run.plan.judge):
         return levers
-    why = (
-        f"With the judge {run.judge_name}, only a correction applies. A chat model as judge would "
-        "also learn from examples and reworded grade definitions: "
-        f"`evenhand rerun {run.id} --judge openai:MODEL` (or azure:, anthropic:, ollama:)."
+    why = Remark(
+        f"With the judge {run.judge_name}, only a correction applies. A chat model as judge "
+        "(openai:, azure:, anthropic: or ollama:) would also learn from examples and reworded "
+        "grade definitions.",
+        Fix("Try one", "rerun", run.id, judge="openai:MODEL"),
     )
     if Lever.CORRECTION not in levers:
-        raise EvenhandError(f"{why} For now, use --by correction.")
+        raise EvenhandError(why, Fix("For now, fit a correction", by="correction"))
     listener.notice(why)
     return frozenset({Lever.CORRECTION})
 
@@ -96,8 +100,8 @@ def _edited(evidence: Evidence, edit: Rubric | str | Path) -> Rubric:
     given = portable(edit) if isinstance(edit, Rubric) else read_rubric(edit)
     if evidence.run.plan.judge.strip().lower().startswith("recorded"):
         raise EvenhandError(
-            "Recorded grades cannot change with the rubric's text, so an edit cannot be tested. "
-            f"Judge the run first: `evenhand rerun {evidence.run.id} --judge J`."
+            "Recorded grades cannot change with the rubric's text, so an edit cannot be tested.",
+            Fix("Judge the run first", "rerun", evidence.run.id, judge="J"),
         )
     if given.text_fingerprint == base.text_fingerprint:
         raise EvenhandError(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix
 from evenhand.domain.sealing import SEALED_SHARE
 from evenhand.workflows.refinement.evidence import GradedCase
 from evenhand.workflows.refinement.split import Split
@@ -41,8 +42,9 @@ def allow(parts: Split, budget: int, *, fixed: int, rewordings: int) -> Allowanc
         proving = ceil(least * SEALED_SHARE / (1 - SEALED_SHARE))
         least += min(len(parts.sealed), max(_FEWEST_TO_PROVE_ON, proving))
         raise OverBudget(
-            f"A budget of {budget:,} calls cannot pay for a candidate and its proof. Raise "
-            f"--budget to {least:,} or more, or use --by correction, which makes no calls."
+            f"A budget of {budget:,} calls cannot pay for a candidate and its proof.",
+            Fix(f"Raise it to {least:,} or more", budget=least),
+            Fix("Or spend no calls, and fit a correction", by="correction"),
         )
     calls = len(sealed) + fixed * len(trial) + affordable * each
     return Allowance(Split(trial, sealed), affordable, calls)

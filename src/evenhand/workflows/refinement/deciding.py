@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import SILENT, Listener
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.proof import ProofVerdict
 from evenhand.domain.proposal import Proposal
 from evenhand.formats.rubric_file import rubric_yaml
@@ -54,7 +55,7 @@ def export_proposal(
     file = None if to is None else Path(to)
     if file:
         if file.exists():
-            raise EvenhandError(f"{file} already exists. Name another file with --to.")
+            raise EvenhandError(f"{file} already exists.", Fix("Name another file", to=True))
         with replacing(file) as draft:
             draft.write_text(text, "utf-8", newline="\n")
     return RubricFile(rubric=f"proposal {shown.proposal}", file=file, yaml=text)
@@ -93,9 +94,14 @@ def why_not_saved(shown: Refinement, *, unproven: bool) -> str | None:
     if shown.verdict is ProofVerdict.WORSE:
         return f"{start} it is worse than {shown.rubric}."
     if shown.verdict is ProofVerdict.NOT_PROVEN and not unproven:
-        return (
-            f"{start} its gain is not proven. To save it marked so, use "
-            f"`evenhand proposal save {shown.proposal} --unproven`."
+        return Remark(
+            f"{start} its gain is not proven.",
+            Fix(
+                "You can save it, marked as unproven",
+                "proposal save",
+                shown.proposal,
+                unproven=True,
+            ),
         )
     return None
 
@@ -112,8 +118,11 @@ def save_kept(
     saved = make_latest(db, rubric, note)
     if latest and saved.added and latest.id != kept.base_version_id:
         listener.notice(
-            f"This change was made to {shown.rubric} and tested against it, so {saved.label} "
-            f"lacks what {latest.label} changed. `evenhand rubric restore` goes back."
+            Remark(
+                f"This change was made to {shown.rubric} and tested against it, so {saved.label} "
+                f"lacks what {latest.label} changed.",
+                Fix("You can go back", "rubric restore", latest.label),
+            )
         )
     proposals.mark_saved(db, kept.id, saved.label)
     return replace(shown, saved=saved.label)

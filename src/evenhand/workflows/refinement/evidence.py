@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from evenhand.domain.alignment import GradePair
 from evenhand.domain.correction import Correction
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix
 from evenhand.domain.judgement import Judgement
 from evenhand.domain.names import canonical
 from evenhand.domain.proposal import Regrade
@@ -94,8 +95,9 @@ def gather(db: Connection, run_id: int | None, rubric: str | None) -> Evidence:
     if len(cases) < FEWEST_CASES:
         raise EvenhandError(
             f"Run {run.id} has {counted(len(cases), 'case')} with both the judge's grade and a "
-            f"human grade. Refining needs at least {FEWEST_CASES}, and works best from 30. Add "
-            f"them with `evenhand grade {run.id}`, or `evenhand report {run.id} --ratings FILE`."
+            f"human grade. Refining needs at least {FEWEST_CASES}, and works best from 30.",
+            Fix("Grade more", "grade", run.id),
+            Fix("Or add a file of grades", "report", run.id, ratings="FILE"),
         )
     return Evidence(run, version, cases)
 
@@ -104,7 +106,7 @@ def version_in(db: Connection, run: Run, rubric: str | None) -> RubricVersion:
     """The run's one rubric, or the one named."""
     versions = list(runs.rubric_versions(db, run).values())
     if not versions:
-        raise EvenhandError(f"Run {run.id} used no rubric. Start one with `evenhand align`.")
+        raise EvenhandError(f"Run {run.id} used no rubric.", Fix("Start one that does", "align"))
     meant = [
         version
         for version in versions
@@ -113,7 +115,7 @@ def version_in(db: Connection, run: Run, rubric: str | None) -> RubricVersion:
     ]
     if len(meant) != 1:
         labels = listed((version.label for version in versions), 10)
-        raise EvenhandError(f"Run {run.id} used {labels}. Name one of those with --rubric.")
+        raise EvenhandError(f"Run {run.id} used {labels}.", Fix("Name one of those", rubric=True))
     return meant[0]
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 from sqlalchemy import Connection
 
 from evenhand.domain.alignment import Alignment, Targets
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.grading_rules import correction_for
 from evenhand.domain.proof import Proof, ProofVerdict
 from evenhand.domain.proposal import Proposal, Regrade
@@ -82,8 +83,8 @@ def alignment_history(name: str, *, workspace: WorkspaceLike = None) -> Alignmen
             flat = flat_versions([alignment.linear for alignment in alike if alignment])
             advice = advice_on(db, evidence, targets, flat)
     if (gain := measured[-1].gain) and gain.standing == "overturned":
-        back = f"Go back with `evenhand rubric restore {gain.over}`."
-        advice = Advice(None, f"Later grades show that the latest version is worse. {back}")
+        back = Fix("Go back", "rubric restore", gain.over)
+        advice = Advice(None, Remark("Later grades show that the latest version is worse.", back))
     return AlignmentHistory(
         name=plain.name, archived=plain.archived, versions=measured, advice=advice
     )
@@ -163,7 +164,7 @@ def _later_cases(
         if key in new
     ]
     reruns = (
-        f"evenhand rerun {run} --rubric {lacking.label}"
+        Fix("Run it", "rerun", run, rubric=lacking.label).command
         for lacking, has, other in ((base, old, new), (version, new, old))
         for key, (run, _) in other.items()
         if key not in has

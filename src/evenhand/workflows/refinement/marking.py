@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import SILENT, Listener
+from evenhand.domain.fix import Fix
 from evenhand.domain.grading import each
 from evenhand.domain.run import Run
 from evenhand.domain.sealing import unit_of
@@ -94,7 +95,7 @@ def _unmark(db: Connection, criterion: str, ids: Sequence[str]) -> None:
     for case in ids:
         keys = [one.response_key for one in marked if one.case == case]
         if not keys:
-            raise EvenhandError(f"{case!r} is not marked. `evenhand examples list` shows what is.")
+            raise EvenhandError(f"{case!r} is not marked.", Fix("See what is", "examples list"))
         for key in keys:
             marks.set_mark(db, key, criterion, None)
 
@@ -107,8 +108,8 @@ def _keys(db: Connection, run: Run, ids: Sequence[str]) -> list[str]:
         key = next(filter(None, (result.response_key for result in answered)), None)
         if key is None:
             raise EvenhandError(
-                f"Run {run.id} has no response for a case {case!r}. "
-                f"`evenhand report {run.id} --all` lists its cases."
+                f"Run {run.id} has no response for a case {case!r}.",
+                Fix("List its cases", "report", run.id, all=True),
             )
         keys.append(key)
     return keys

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import Listener
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.proposal import Change, Edit, Lever, Proposal
 from evenhand.domain.rubric import Rubric
 from evenhand.domain.wording import counted
@@ -129,8 +130,8 @@ def _drafts(base: Rubric, brief: Brief, marked: Sequence[ExampleCase], parts: Sp
     if not chosen and brief.by == {Lever.EXAMPLES}:
         raise EvenhandError(
             "There are no examples to add: the rubric has ten already, or the open cases are "
-            "disputed, very long or part of a conversation. Mark your own with "
-            "`evenhand examples mark`."
+            "disputed, very long or part of a conversation.",
+            Fix("Mark your own", "examples mark"),
         )
     if not chosen:
         return []
@@ -146,7 +147,8 @@ def _require_both_sides(parts: Split) -> None:
         raise EvenhandError(
             f"{'No' if parts.open else 'Every'} graded case is sealed, so a change cannot both "
             "learn from some and be tested on others. A group stays on one side, and an example "
-            "unseals its group. Grade cases from other groups, or use --by correction."
+            "unseals its group.",
+            Fix("Grade cases from other groups, or fit a correction", by="correction"),
         )
 
 
@@ -159,4 +161,6 @@ def _state_budget(setup: Setup, brief: Brief, listener: Listener) -> None:
     )
     wanted = brief.candidates * brief.rounds * (Lever.WORDING in brief.by)
     if used != parts or setup.allowance.rewordings < wanted:
-        listener.notice("The budget leaves out some cases or candidates. --budget raises it.")
+        listener.notice(
+            Remark("The budget leaves out some cases or candidates.", Fix("Raise it", budget=True))
+        )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from evenhand.domain.alignment import Targets
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import Listener
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.proposal import Lever
 from evenhand.domain.run import Mode
 from evenhand.domain.stopping import FLAT_ROUNDS, Advice
@@ -19,7 +20,9 @@ from evenhand.workflows.refinement.proposing import Brief, propose, set_up
 from evenhand.workflows.refinement.report import Refinement, refinement_of, summary_of
 from evenhand.workflows.runs.verbs import rerun
 
-_SPENT = Advice("budget", "The budget of calls is spent. To go on, use `evenhand refine` again.")
+_SPENT = Advice(
+    "budget", Remark("The budget of calls is spent.", Fix("To go on, start again", "refine"))
+)
 _NOTHING_NEW = Advice(
     "flat", "The last round showed no gain, and another would try the same. Grade more cases."
 )
@@ -63,8 +66,15 @@ def until_advised(
     """The budget covers all rounds, and the reruns between them."""
     if evidence.run.plan.mode is not Mode.REFINEMENT:
         raise EvenhandError(
-            f"--until-done reruns every case on one rubric, and run {evidence.run.id} is a test. "
-            f"First use `evenhand rerun {evidence.run.id} --mode refinement --rubric NAME`."
+            f"Refining until done reruns every case on one rubric, and run {evidence.run.id} is a "
+            "test.",
+            Fix(
+                "First run it again in refinement mode",
+                "rerun",
+                evidence.run.id,
+                mode="refinement",
+                rubric="NAME",
+            ),
         )
     done: list[Refinement] = []
     advice, flat = Advice(None, ""), 0

@@ -7,6 +7,7 @@ from typing import Unpack
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import SILENT, Listener
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.judgement import Prompt
 from evenhand.domain.proposal import Lever
 from evenhand.domain.rubric import Rubric
@@ -154,14 +155,19 @@ def _refuse_conflicts(
     save: bool, save_as: str | None, unproven: bool, until_done: bool, edit: bool
 ) -> None:
     if save and save_as is not None:
-        raise EvenhandError("Use --save for a new version or --save-as for a new rubric, not both.")
+        raise EvenhandError(
+            "Save a new version or a new rubric, not both.",
+            Fix("Name a new rubric only", save_as="NAME"),
+        )
     if until_done and (unproven or edit):
         raise EvenhandError(
-            "--until-done makes its own changes and saves only proven ones. "
-            "Leave out --unproven and --edit."
+            "Refining until done makes its own changes and saves only proven ones.",
+            Fix("Do not ask for it together", unproven=True, edit=True),
         )
     if unproven and not save and save_as is None:
-        raise EvenhandError("--unproven goes with --save or --save-as. Add one of them.")
+        raise EvenhandError(
+            "Only a saved change can be marked as unproven.", Fix("Save it", save=True)
+        )
 
 
 def _warn_if_superseded(store: Workspace, evidence: Evidence, listener: Listener) -> None:
@@ -169,6 +175,9 @@ def _warn_if_superseded(store: Workspace, evidence: Evidence, listener: Listener
         latest = rubrics.find(db, evidence.version.rubric.name)
     if latest and latest.id != evidence.version.id:
         listener.notice(
-            f"Run {evidence.run.id} used {evidence.version.label}, and that is what gets refined. "
-            f"To build on {latest.label}, first use `evenhand rerun {evidence.run.id}`."
+            Remark(
+                f"Run {evidence.run.id} used {evidence.version.label}, and that is what gets "
+                "refined.",
+                Fix(f"To build on {latest.label}, first run it again", "rerun", evidence.run.id),
+            )
         )

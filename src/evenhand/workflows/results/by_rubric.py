@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix
 from evenhand.domain.names import canonical
 from evenhand.domain.result import Result
 from evenhand.domain.rubric import RubricVersion
@@ -38,7 +39,8 @@ def graded_parts(db: Connection, run: Run, rubric: str | None = None) -> list[Gr
     graded = [part for part in parts.values() if any(result.grade for result in part.results)]
     if not graded:
         raise EvenhandError(
-            f"The judge gave no grade in run {run.id}. Name another run, or make one with --rubric."
+            f"The judge gave no grade in run {run.id}.",
+            Fix("Name another run, or make one that has a rubric", rubric=True),
         )
     if rubric is None:
         return graded

@@ -9,6 +9,7 @@ from heapq import nlargest
 from sqlalchemy import Connection
 
 from evenhand.domain.alignment import Targets
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.grade import WIDEST_GAP
 from evenhand.domain.run_figures import resampling_group
 from evenhand.domain.wording import counted, listed
@@ -151,9 +152,10 @@ def _why_no_verdict(paired: Paired, deciding: Change | None) -> str | None:
     if not shared:
         return "The runs have no case in common. Run both on the same cases and rubrics."
     if paired.unchecked > _MOST_UNCHECKED * shared:
-        return (
-            f"{paired.unchecked:,} of {shared:,} cases ended in an error or did not run. Finish "
-            "the runs with --resume, then compare them again."
+        return Remark(
+            f"{paired.unchecked:,} of {shared:,} cases ended in an error or did not run.",
+            Fix("Finish the runs", resume=True),
+            "Then compare them again.",
         )
     if deciding is None or deciding.interval is None:
         return "A verdict needs six cases or groups of cases. Add more; 30 or more is better."
@@ -231,10 +233,12 @@ def _warnings(old: Side, new: Side, pairs: Sequence[Pair], same_responses: bool)
         fix = (
             ""
             if same_responses
-            else f" A change may come from that, and not from the agent. `evenhand rerun "
-            f"{old.run.id}` can judge the first run's responses as the second's were."
+            else Remark(
+                "A change may come from that, and not from the agent.",
+                Fix("Judge the first run's responses as the second's were", "rerun", old.run.id),
+            )
         )
-        yield f"The runs differ in {' and '.join(differences)}.{fix}"
+        yield Remark(f"The runs differ in {' and '.join(differences)}.", fix)
     if same_responses:
         yield "Both runs hold the same responses, so a change comes from the judging alone."
     if reworded := {

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix
 from evenhand.domain.result import Result, StepResult
 from evenhand.domain.rubric import RubricVersion
 from evenhand.formats.case_records import Record, case_record, headings_for
@@ -36,8 +37,9 @@ def export(run: int | None = None, *, to: str | Path, workspace: WorkspaceLike =
         stored = runs.get(db, run)
         if Path(to).name == stored.name and Path(to).exists():
             raise EvenhandError(
-                f"Run {stored.id} was made from a file named {stored.name}, which an export "
-                "would replace. Give --to another name."
+                f"Run {stored.id} was made from a file named {stored.name}, which an export would "
+                "replace.",
+                Fix("Give another name", to=True),
             )
         versions = runs.rubric_versions(db, stored)
         headings = headings_for(map(case_record, exporting.cases_of(db, stored)), _LEADING)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from sqlalchemy import Connection
 
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.grade import GRADES
 from evenhand.domain.result import Result
 from evenhand.domain.rubric import RubricVersion
@@ -49,8 +50,10 @@ def human_pass_rate_failures(
     for name, rate in rates.items():
         if rate is None:
             yield (
-                f"People's pass rate on {name} is not known. Grade at least {FEWEST_CHECKS} "
-                "responses with `evenhand spot-check --grade`."
+                Remark(
+                    f"People's pass rate on {name} is not known.",
+                    Fix(f"Grade at least {FEWEST_CHECKS} responses", "spot-check", grade=True),
+                )
             )
         elif rate.interval[0] < least - 1e-12:
             yield (
@@ -104,8 +107,11 @@ def _spanning(estimates: Sequence[Estimate]) -> tuple[float, float]:
 def _caveats(checks: int, gaps: int, judged: int, responses: int, picked: bool) -> Iterator[str]:
     if picked:
         yield (
-            "These spot checks do not look random: the judge graded them unlike the rest, so the "
-            "estimate may be off. `evenhand spot-check` draws a random sample."
+            Remark(
+                "These spot checks do not look random: the judge graded them unlike the rest, so "
+                "the estimate may be off.",
+                Fix("Draw a random sample", "spot-check"),
+            )
         )
     if gaps:
         yield (

@@ -6,6 +6,7 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix
 from evenhand.domain.judgement import Judgement
 from evenhand.domain.rating import Rating
 from evenhand.domain.response import Reply, Response
@@ -74,8 +75,8 @@ def explain(case: str, run: int | None = None, *, workspace: WorkspaceLike = Non
         found = results.of_case(db, stored, case)
         if not found:
             raise EvenhandError(
-                f"Run {stored.id} has no case {case!r}. "
-                f"`evenhand report {stored.id} --all` lists its cases."
+                f"Run {stored.id} has no case {case!r}.",
+                Fix("List its cases", "report", stored.id, all=True),
             )
         return Explanation(stored.id, case, [detail_of(db, stored, result) for result in found])
 

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, time
 from sqlalchemy import Connection
 
 from evenhand.domain.alignment import FEWEST_CASES, Alignment, GradePair, Verdict
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.result import Result
 from evenhand.domain.rubric import Rubric, RubricVersion
 from evenhand.domain.run import Mode, Run
@@ -94,7 +95,7 @@ def validation_failures(required: bool, trust: Mapping[str, Trust]) -> Iterator[
         yield "No case has a rubric, so the judge cannot have been validated."
     for name, standing in trust.items():
         if not standing.holds:
-            yield f"The judge is not validated on {name}. Measure it with `evenhand align`."
+            yield Remark(f"The judge is not validated on {name}.", Fix("Measure it", "align"))
 
 
 def _refined_on(db: Connection, run: Run, version: RubricVersion) -> int:

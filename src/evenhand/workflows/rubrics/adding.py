@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from evenhand.domain.errors import EvenhandError, InputError, Problem
 from evenhand.domain.events import SILENT, Listener
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Example, Rubric
 from evenhand.formats.kit_rubrics import KitTables, read_kit_tables
@@ -60,8 +61,10 @@ def _add(db: Connection, rubric: Rubric, note: str, listener: Listener) -> Saved
     known = rubrics.with_content(db, rubric)
     if latest and known and known.number < latest.number:
         listener.notice(
-            f"This rubric is {known.label}, and {latest.label} is newer. "
-            f"To go back to it, use `evenhand rubric restore {known.label}`."
+            Remark(
+                f"This rubric is {known.label}, and {latest.label} is newer.",
+                Fix("Go back to it", "rubric restore", known.label),
+            )
         )
         rubrics.set_archived(db, rubric.name, False)
         return Saved.of(known, added=False)
@@ -91,7 +94,7 @@ def _from_kit(
                     drafts.get(name) or given.get(name) or content(find_named(store, one.rubric))
                 )
             except UnknownRubric:
-                fix = "add the Kit's rubric table first, or in the same command"
+                fix = "add the Kit's rubric table first, or together with this file"
                 problems.append(Problem(one.place, f"there is no rubric {one.rubric!r}; {fix}"))
             except EvenhandError as fault:
                 problems.append(Problem(one.place, str(fault)))

@@ -7,6 +7,7 @@ from pathlib import Path
 from string import Template
 
 from evenhand.domain.errors import EvenhandError, InputError
+from evenhand.domain.fix import Fix
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Rubric
 from evenhand.formats.rubric_file import SUFFIXES, read_rubric, rubric_yaml
@@ -38,7 +39,7 @@ def new_rubric(name: str, *, to: PathName | None = None) -> RubricFile:
     name = checked_name(name)
     file = _yaml_path(to or file_name(name))
     if file.exists():
-        raise EvenhandError(f"{file} already exists. Name another file with --to.")
+        raise EvenhandError(f"{file} already exists.", Fix("Name another file", to=True))
     starter = (files("evenhand.formats") / "builtin" / "starter.yaml").read_text("utf-8")
     text = Template(starter).substitute(name=one_line_yaml(name))
     _write(file, text)
@@ -62,8 +63,9 @@ def export_rubric(
                 rubric = validations.attached(db, rubric)
         if file and file.is_file() and not force and not _is_kept(store, file, rubric):
             raise EvenhandError(
-                f"{file} holds something that is not stored, and would be lost. Store it with "
-                "`evenhand rubric add`, name another file, or pass --force."
+                f"{file} holds something that is not stored, and would be lost.",
+                Fix("Store it first", "rubric add"),
+                Fix("Or name another file, or replace this one", force=True),
             )
     text = rubric_yaml(rubric)
     if file:

@@ -8,6 +8,7 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Rubric, RubricVersion
 from evenhand.domain.wording import listed
@@ -71,8 +72,8 @@ def find_named(store: Workspace | None, reference: str) -> Rubric | RubricVersio
             return builtin
         if latest:
             raise EvenhandError(
-                f"The rubric {quoted(name)} is archived. Bring it back with "
-                f"`evenhand rubric restore`, or name a version, such as {latest.label}."
+                f"The rubric {quoted(name)} is archived.",
+                Fix(f"Name a version, such as {latest.label}, or bring it back", "rubric restore"),
             )
         raise unknown_rubric(db, name)
 
@@ -98,8 +99,8 @@ def unknown_rubric(db: Connection | None, name: str) -> UnknownRubric:
     """The error for a name under which nothing is stored."""
     if canonical(name) in builtin_rubrics():
         return UnknownRubric(
-            f"{canonical(name)} is built in, so it has no versions and cannot be deleted. "
-            f"For one of your own, use `evenhand rubric duplicate {canonical(name)} NEW-NAME`."
+            f"{canonical(name)} is built in, so it has no versions and cannot be deleted.",
+            Fix("Make one of your own", "rubric duplicate", canonical(name), "NEW-NAME"),
         )
     if name.lower().endswith(SUFFIXES):
         return UnknownRubric(f"Give the name of a stored rubric here, not the file {quoted(name)}.")

@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from evenhand.domain.advice import has_lapsed_correction
 from evenhand.domain.errors import EvenhandError, InputError
+from evenhand.domain.fix import Fix
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Rubric, RubricVersion
 from evenhand.formats.catalogue import builtin_rubrics
@@ -93,8 +94,8 @@ def delete_rubric(name: str, *, workspace: WorkspaceLike = None) -> Deleted:
     bare, number = split_reference(name)
     if number is not None:
         raise EvenhandError(
-            f"A single version cannot be deleted. To delete them all, name {bare}; to go back to "
-            "an earlier one, use `evenhand rubric restore NAME@VERSION`."
+            f"A single version cannot be deleted. To delete them all, name {bare}.",
+            Fix("Or go back to an earlier one", "rubric restore", "NAME@VERSION"),
         )
     with opened_if_any(workspace) as store:
         if store is None:

@@ -9,6 +9,7 @@ from evenhand.domain import grading_rules as rules
 from evenhand.domain.case import Case, CaseSet, CaseType
 from evenhand.domain.checks import needs_criterion
 from evenhand.domain.errors import EvenhandError, InputError, Problem
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Rubric
 from evenhand.domain.run import Mode, Plan
@@ -24,7 +25,7 @@ from evenhand.workflows.rubrics.resolve import (
     find_rubric,
 )
 
-_HOW_TO_STORE = "`evenhand rubric add FILE` stores yours, also from the Kit's table of rubrics."
+_HOW_TO_STORE = Fix("Store yours, or the Kit's table of rubrics", "rubric add", "FILE")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -68,8 +69,9 @@ def draw_up(
     """
     if plan.mode is Mode.REFINEMENT and not own:
         raise EvenhandError(
-            "Refinement mode needs a rubric. Name one with --rubric: a YAML file, or a name "
-            "from `evenhand rubric list`."
+            "Refinement mode needs a rubric.",
+            Fix("Name one", rubric=True),
+            Fix("See those that are ready to use", "rubric list"),
         )
     problems = list(case_set.problems)
     named = dict(known or {}) if plan.mode is Mode.TESTING else {}
@@ -119,20 +121,28 @@ def missing_parts(blueprint: Blueprint) -> list[Problem]:
     plan, cases = blueprint.plan, list(blueprint.checked_cases())
     needs_text = plan.agent is None and not is_recorded(plan)
     if needs_text and cases and all(case.response is None for case in cases):
-        fix = "Add a `response` column, or name an agent to ask with --agent."
-        return [Problem("", f"no case has a response. {fix}")]
+        fix = Fix("Add a `response` column, or name an agent to ask", agent=True)
+        return [Problem("", Remark("no case has a response.", fix))]
     if plan.agent is not None and cases and not any(case.utterance for case in cases):
         return [Problem("", "no case has an utterance to send. Add an `utterance` column.")]
     unjudgeable = [case for case in cases if _lacks_a_standard(blueprint, case)]
     if len(unjudgeable) == len(cases) > 1:
-        fix = "Name one with --rubric, or add validation instructions or expected responses."
-        return [Problem("", f"no case has a rubric to be judged by. {fix}")]
+        fix = Fix("Add validation instructions or expected responses, or name one", rubric=True)
+        return [Problem("", Remark("no case has a rubric to be judged by.", fix))]
     places = blueprint.case_set.places
-    faults = [
-        (case, "there is nothing to judge it by. Give it a rubric, validation instructions or an "
-         "expected response, or use --rubric.")
+    faults: list[tuple[Case, str]] = [
+        (
+            case,
+            Remark(
+                "there is nothing to judge it by.",
+                Fix(
+                    "Give it validation instructions or an expected response, or name a rubric",
+                    rubric=True,
+                ),
+            ),
+        )
         for case in unjudgeable
-    ]  # fmt: skip
+    ]
     for case in cases:
         if plan.agent is not None and not (case.utterance or case.card_payload or case.start_event):
             faults.append((case, "there is no utterance to send to the agent. Fill it in."))
@@ -162,12 +172,12 @@ def _find_named_rubrics(
         try:
             named[name] = own.get(canonical(name)) or _find_for_case(store, name, folder)
         except EvenhandError as fault:
-            parts = [str(fault)]
+            parts: list[str | Fix] = [str(fault)]
             if folder and isinstance(fault, UnknownRubric):
                 parts.append(_HOW_TO_STORE)
             if any(others):
                 parts.append(f"It is also named on {listed(others)}.")
-            problems.append(Problem(first, " ".join(parts)))
+            problems.append(Problem(first, Remark(*parts)))
     return problems
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from evenhand.calls.pacing import MakePacer, local_pacer
 from evenhand.domain.errors import Halt
 from evenhand.domain.events import Listener
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.grading_rules import why_lapsed
 from evenhand.domain.rating import FileRating
 from evenhand.domain.run import Plan, Run, Status
@@ -80,8 +81,11 @@ def advise(ready: Ready, listener: Listener) -> None:
             listener.notice(caveat)
         if reason := why_lapsed(rubric, judge.name):
             listener.notice(
-                f"The correction of {rubric.name} has lapsed, since {reason}. Grades are the "
-                "judge's own; `evenhand refine --by correction` fits a new one."
+                Remark(
+                    f"The correction of {rubric.name} has lapsed, since {reason}. Grades are the "
+                    "judge's own.",
+                    Fix("Fit a new one", "refine", by="correction"),
+                )
             )
 
 
@@ -118,14 +122,18 @@ def carry_out(store: Workspace, begun: Begun, listener: Listener) -> None:
     except KeyboardInterrupt:
         import_ratings(store, run, begun.ratings, listener)
         if begun.callees.agent:
-            listener.notice("To finish this run, give the same command with --resume.")
+            listener.notice(Remark(Fix("To finish this run, start it again", resume=True)))
         raise
     halt, kept = execution.halt, execution.replies_paid_for
     if halt and not execution.answers_paid_for:
         if begun.new and not kept:
             take_back(store, begun.new)
-        hint = f" Run {run.id} keeps the agent's answers so far: add --resume." if kept else ""
-        raise Halt(f"{halt}{hint}")
+        hint = (
+            Remark(f"Run {run.id} keeps the agent's answers so far.", Fix("Go on", resume=True))
+            if kept
+            else ""
+        )
+        raise Halt(str(halt), hint)
     import_ratings(store, run, begun.ratings, listener)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from evenhand.domain.case import CaseSet
 from evenhand.domain.errors import EvenhandError, InputError
 from evenhand.domain.events import Listener
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.rating import FileRating
 from evenhand.domain.rubric import RubricVersion
 from evenhand.domain.run import Mode, Plan, Run
@@ -178,8 +179,11 @@ def _applicable(
     given = [r for r in blueprint.case_set.ratings if r.case in chosen] + from_file
     if given and blueprint.plan.agent is not None:
         listener.notice(
-            f"Left out {counted(len(given), 'human grade')}: they are of earlier responses, and "
-            "the agent is being asked afresh. Grade its answers with `evenhand grade`."
+            Remark(
+                f"Left out {counted(len(given), 'human grade')}: they are of earlier responses, "
+                "and the agent is being asked afresh.",
+                Fix("Grade its answers", "grade"),
+            )
         )
         return []
     return given

@@ -10,6 +10,7 @@ from evenhand.domain import grading_rules as rules
 from evenhand.domain.case import Case
 from evenhand.domain.events import Listener
 from evenhand.domain.fingerprint import fingerprint
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.response import Reply, Response
 from evenhand.domain.rubric import RubricVersion
 from evenhand.domain.run import Plan, Run
@@ -51,8 +52,10 @@ def store_run(
             latest = rubrics.find(db, found.name)
             if latest and latest.number > known.number:
                 listener.notice(
-                    f"This rubric is {known.label}, and {latest.label} is newer. "
-                    f"To use that, pass --rubric {found.name}."
+                    Remark(
+                        f"This rubric is {known.label}, and {latest.label} is newer.",
+                        Fix("Use that", rubric=found.name),
+                    )
                 )
             return known
         added = rubrics.add_version(db, found)

@@ -151,7 +151,7 @@ class TrialRunner:
                 return reply
             if trial.response_key is not None:
                 return Reply(messages=())  # a recorded judge needs no text
-            raise AgentError("The case has no response. Fill it in, or ask an agent with --agent.")
+            raise AgentError("The case has no response. Fill it in, or name an agent to ask.")
 
         return ask
 

@@ -7,6 +7,7 @@ from typing import TypedDict, Unpack
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import SILENT, Listener, NoticeKeeper
+from evenhand.domain.fix import Fix
 from evenhand.domain.grading import each
 from evenhand.domain.rubric import Rubric
 from evenhand.domain.run import Mode, Run
@@ -178,8 +179,9 @@ def report(
     """
     if spot_check and not ratings:
         raise EvenhandError(
-            "--spot-check says that the grades in --ratings FILE are a random sample. "
-            "Name the file, or draw a sample with `evenhand spot-check`."
+            "A spot check says that a file's grades are a random sample.",
+            Fix("Name the file", ratings="FILE"),
+            Fix("Or draw a sample", "spot-check"),
         )
     keeper = NoticeKeeper(listener)
     settings, asked = load_settings().overridden(**options), Settings().overridden(**options)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evenhand.domain.errors import EvenhandError, InputError
+from evenhand.domain.fix import Fix
 from evenhand.formats.cases import read_cases
 from evenhand.formats.layouts import Layout, lay_out
 from evenhand.formats.sheets import check_table_path, write_json_lines, write_table
@@ -27,7 +28,7 @@ def convert(cases: str | Path, *, to: str | Path, layout: str = "evenhand") -> C
     if found.problems:
         raise InputError(str(cases), found.problems)
     if Path(to).exists() and Path(to).samefile(cases):
-        raise EvenhandError(f"{to} is the file being converted. Give --to another name.")
+        raise EvenhandError(f"{to} is the file being converted.", Fix("Give another name", to=True))
     table = lay_out(found, chosen)
     if not table.cases:
         raise EvenhandError(" ".join([*table.notices, "No case is left to write."]))

@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import SILENT, Listener
+from evenhand.domain.fix import Fix
 from evenhand.domain.grading_rules import corrected_grade
 from evenhand.domain.judgement import Judgement, Question
 from evenhand.domain.probe import ProbeExample, RubricProbe
@@ -118,7 +119,8 @@ def _checked_budget(budget: int | None, rubrics: int) -> int:
     if budget < (least := FEWEST_PROBED * CALLS_PER_CASE * rubrics):
         raise EvenhandError(
             f"A budget of {budget:,} is too small to show anything. Each case takes "
-            f"{CALLS_PER_CASE} calls on each rubric, so give --budget {least} or more."
+            f"{CALLS_PER_CASE} calls on each rubric.",
+            Fix(f"Allow {least:,} or more", budget=least),
         )
     return budget
 

@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import Listener
 from evenhand.domain.fingerprint import fingerprint
+from evenhand.domain.fix import Fix
 from evenhand.domain.rating import FileRating, Occasion, Rating
 from evenhand.domain.result import Result
 from evenhand.domain.run import Run
@@ -108,8 +109,8 @@ def spot_check(
         found = runs.get(db, run)
         if pending := results.tally(db, found.id)[1]:
             raise EvenhandError(
-                f"Run {found.id} has {pending:,} still to do, so a sample would not stand for it. "
-                "Finish it with --resume."
+                f"Run {found.id} has {pending:,} still to do, so a sample would not stand for it.",
+                Fix("Finish it", resume=True),
             )
         standing = {}
         for part in graded_parts(db, found, rubric):
@@ -162,15 +163,15 @@ def import_spot_checks(
 
 def _checked_margin(size: int | None, margin: float | str | None) -> float | None:
     if size is not None and size < 1:
-        raise EvenhandError("--size must be 1 or more.")
+        raise EvenhandError("The size must be 1 or more.")
     if margin is None:
         return None
     if size is not None:
-        raise EvenhandError("Give --size or --margin, not both.")
+        raise EvenhandError("Give a size or a margin, not both.")
     with suppress(ValidationError):
         if 0 < (share := TypeAdapter[float](Share).validate_python(margin)) < 0.5:
             return share
-    raise EvenhandError("--margin must be above 0 and under 50%, such as 0.05 or 5%.")
+    raise EvenhandError("The margin must be above 0 and under 50%, such as 0.05 or 5%.")
 
 
 def _enlarge(db: Connection, run: Run, sampled: Sampled, size: int, seed: int) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix
 from evenhand.domain.grading import GradingItem, rater_name
 from evenhand.domain.rating import Occasion
 from evenhand.domain.spot_check import given_in
@@ -90,7 +91,8 @@ def write_sample_sheet(queue: SampleQueue, file: PathName) -> WrittenSheet:
     refuse_to_overwrite(file)
     if not queue.left:
         raise EvenhandError(
-            f"{queue.rater} has graded the whole sample of run {queue.run}. --size enlarges it."
+            f"{queue.rater} has graded the whole sample of run {queue.run}.",
+            Fix("Enlarge it", size=True),
         )
     blank = [replace(item, own=None) for item in queue.left]
     write_grading_sheet(file, blank, queue.rater, f"{_SCOPE}-{queue.run}")
@@ -100,7 +102,7 @@ def write_sample_sheet(queue: SampleQueue, file: PathName) -> WrittenSheet:
 def read_sample_sheet(file: PathName, *, workspace: WorkspaceLike = None) -> tuple[int, ReadSheet]:
     """Save a workbook's grades, all or none. It knows its rater, and its run, which is returned."""
     sheet = read_returned_sheet(file)
-    run = sheet.number_of(_SCOPE, "evenhand spot-check --to")
+    run = sheet.number_of(_SCOPE, Fix("Write the right one", "spot-check", to="FILE"))
     with opened(workspace, create=False) as store:
         rater = known_spelling(sheet.rater, workspace=store)
         queue = sample_queue(run, rater=rater, workspace=store)

@@ -54,7 +54,7 @@ def worth_a_look(
 ) -> WorthALook:
     """The first `size` of them. It leaves out sampled cases that still await a blind grade."""
     if size is not None and size < 1:
-        raise EvenhandError("--size must be 1 or more.")
+        raise EvenhandError("The size must be 1 or more.")
     looks: list[Look] = []
     with opened(workspace, create=False) as store, store.reading() as db:
         found = runs.get(db, run)

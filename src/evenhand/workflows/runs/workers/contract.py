@@ -2,6 +2,7 @@
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.extras import require_extra
+from evenhand.domain.fix import Fix
 from evenhand.store.backends import Postgres
 from evenhand.store.workspace import Workspace
 
@@ -19,8 +20,9 @@ def database_url(store: Workspace | None) -> str:
     """With its password, for DBOS alone. Refuses a set-up that cannot have workers."""
     if store is None or not isinstance(store.backend, Postgres):
         raise EvenhandError(
-            "Workers share a Postgres workspace, and this one is a folder. Give --workspace "
-            "a postgresql:// URL; `evenhand copy` moves a workspace there."
+            "Workers share a Postgres workspace, and this one is a folder.",
+            Fix("Move it there", "copy"),
+            Fix("Then name it", workspace="postgresql://HOST/DATABASE"),
         )
     require_extra("server", "The queue")
     return store.backend.url.render_as_string(hide_password=False)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from evenhand.domain.errors import EvenhandError, Halt
 from evenhand.domain.events import Listener
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.run import Plan, Run, Status
 from evenhand.store import results, runs, trials, workers
 from evenhand.store.backends import Postgres
@@ -22,7 +23,7 @@ _USUAL_CONCURRENCY = 8
 _LARGEST_BATCH = 200
 _SECONDS_BETWEEN_LOOKS = 0.25
 _LONGEST_OUTAGE_SECONDS = 300
-_NO_WORKER = "No worker is alive, so the run is waiting. Start one with `evenhand worker`."
+_NO_WORKER = Remark("No worker is alive, so the run is waiting.", Fix("Start one", "worker"))
 
 
 def workers_alive(store: Workspace) -> int:
@@ -93,8 +94,11 @@ def wait_for(store: Workspace, run: Run, listener: Listener) -> None:
             time.sleep(_SECONDS_BETWEEN_LOOKS)
     except KeyboardInterrupt:
         listener.notice(
-            f"The workers go on. `evenhand cancel {run.id}` stops them, and the same command "
-            "with --resume waits again."
+            Remark(
+                "The workers go on.",
+                Fix("Stop them", "cancel", run.id),
+                Fix("Or wait for them again", resume=True),
+            )
         )
         raise
 

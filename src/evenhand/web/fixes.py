@@ -1,0 +1,47 @@
+"""A fix, worded for a reader who has pages and buttons."""
+
+from markupsafe import Markup
+
+from evenhand.domain.fix import Fix
+from evenhand.reports.html.environment import worded_html
+
+# The page that does what a command does. `{}` takes the command's first argument.
+_PAGES = {
+    "align": "/runs/new",
+    "test": "/runs/new",
+    "runs": "/runs",
+    "report": "/runs/{}/full",
+    "rerun": "/runs/{}",
+    "cancel": "/runs/{}",
+    "grade": "/runs/{}/grade",
+    "spot-check": "/runs/{}/spot-check",
+    "refine": "/runs/{}/refine",
+    "examples": "/runs/{}/full",
+    "proposal": "/proposals/{}",
+    "rubric": "/rubrics",
+    "rubric new": "/rubrics/new",
+    "calibrate": "/raters/rounds/{}",
+    "calibrate start": "/raters/new",
+    "calibrate status": "/raters",
+}
+
+
+def _page_for(fix: Fix) -> str | None:
+    return _PAGES.get(fix.action) or _PAGES.get(fix.action.partition(" ")[0])
+
+
+def as_text(fix: Fix) -> str:
+    """An operator's command, such as starting a worker, has no page and so is given whole."""
+    return str(fix) if fix.action and not _page_for(fix) else f"{fix.advice}."
+
+
+def _as_html(fix: Fix) -> str:
+    page = _page_for(fix)
+    numbers = [argument for argument in fix.arguments if isinstance(argument, int)]
+    if page is None or ("{}" in page and not numbers):
+        return as_text(fix)
+    return Markup('<a href="{}">{}</a>.').format(page.format(*numbers), fix.advice)
+
+
+def with_links(message: str) -> Markup:
+    return worded_html(message, _as_html)
