@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from evenhand.domain.conversation import Exchange, Turn, spoken
 from evenhand.domain.errors import Problem
 from evenhand.domain.rating import FileRating
-from evenhand.domain.response import Message, Reply, Turn
+from evenhand.domain.response import Message, Reply
 
 
 class CaseType(StrEnum):
@@ -92,16 +93,34 @@ class Case:
     """A multi-turn case's steps, in order."""
     critical: bool = False
 
+    turns: tuple[Turn, ...] = ()
+    """The conversation as it was written down, where the fields above leave any of it out."""
+
     recorded_grades: tuple[RecordedGrade, ...] = ()
     extra: dict[str, str] | None = None
     """Columns that evenhand does not use, kept for export."""
 
     @property
+    def exchange(self) -> Exchange:
+        """The conversation around the utterance. A field that differs from `turns` overrules it."""
+        written = Exchange.last(self.turns)
+        before = written.before if spoken(written.before) == self.history else self.history
+        after = written.after
+        if written.answer != (self.response or ""):
+            answer = (Turn("agent", self.response),) if self.response else ()
+            after = (*(turn for turn in after if turn.role != "agent"), *answer)
+        return Exchange(before, self.utterance, after)
+
+    @property
     def recorded_reply(self) -> Reply | None:
         """The answer that came with the case, as if an agent had given it."""
-        if self.response is None:
+        if not self.turns:
+            return None if self.response is None else Reply(messages=(Message(self.response),))
+        turns = self.exchange.turns
+        if all(turn.role in ("system", "user") for turn in turns):
             return None
-        return Reply(messages=(Message(self.response),))
+        answered = Exchange.last_answered(turns)
+        return Reply(messages=(Message(answered.answer),), turns=answered.after)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

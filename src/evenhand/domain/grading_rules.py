@@ -1,13 +1,15 @@
 """Which rubric a case meets, what the judge is asked, and what its answer means for the case."""
 
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
+from dataclasses import dataclass
+from typing import Self, TypeVar
 
 from evenhand.domain.case import Case, CaseType
 from evenhand.domain.checks import Ask, check, needs_criterion
+from evenhand.domain.conversation import Exchange, Turn, is_plain, spoken
 from evenhand.domain.correction import Correction
 from evenhand.domain.judgement import Judgement, Question
-from evenhand.domain.response import Reply, Response, Turn
+from evenhand.domain.response import Reply, Response
 from evenhand.domain.result import Finding, Outcome
 from evenhand.domain.rubric import Rubric
 from evenhand.domain.run import Mode
@@ -35,18 +37,43 @@ def rubrics_for(
     return own or (None,)
 
 
-def response_of(case: Case, reply: Reply, history: tuple[Turn, ...] | None = None) -> Response:
-    """A reply as graders see it."""
+@dataclass(frozen=True, slots=True)
+class Past:
+    """What came before an utterance: the words alone, and every turn."""
+
+    history: tuple[Turn, ...]
+    turns: tuple[Turn, ...]
+
+    @classmethod
+    def of(cls, case: Case) -> Self:
+        return cls(case.history, case.exchange.before)
+
+    def then(self, step: Case, reply: Reply) -> "Past":
+        asked = Turn("user", step.utterance)
+        history = (*self.history, asked, Turn("agent", reply.text))
+        return Past(history, (*self.turns, asked, *reply.conversation))
+
+
+def response_of(case: Case, reply: Reply, past: Past | None = None) -> Response:
+    """A reply as graders see it. A step of a multi-turn case is given the `past` of its case."""
+    own = Past.of(case)
+    past, utterance = past or own, case.utterance
+    if case.turns and past == own and reply == case.recorded_reply:
+        # The user may have had the last word, and then the last answer is to an earlier message.
+        answered = Exchange.last_answered(case.exchange.turns)
+        past, utterance = Past(spoken(answered.before), answered.before), answered.utterance
+    turns = Exchange(past.turns, utterance, reply.conversation).turns
     is_one_message = case.type is CaseType.GENERATIVE_ANSWER and case.message_position is not None
     graded = check(case, reply) if is_one_message else None
     return Response(
         case=case.id,
         group=case.group,
-        utterance=case.utterance,
+        utterance=utterance,
         text=graded.text if isinstance(graded, Ask) else reply.text,
         context="\n\n".join(filter(None, (case.context, reply.context))) or None,
         expected_response=case.expected_response,
-        history=case.history if history is None else history,
+        history=past.history,
+        turns=() if is_plain(turns) else turns,
     )
 
 

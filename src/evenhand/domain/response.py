@@ -1,17 +1,11 @@
 """What an agent answered, and the thing that people and judges grade."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
+from evenhand.domain.conversation import Exchange
+from evenhand.domain.conversation import Turn as Turn
 from evenhand.domain.fingerprint import fingerprint
-
-
-@dataclass(frozen=True, slots=True)
-class Turn:
-    """An earlier line of the conversation."""
-
-    role: Literal["user", "agent"]
-    text: str
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -24,14 +18,31 @@ class Response:
     context: str | None = None
     expected_response: str | None = None
     history: tuple[Turn, ...] = ()
+    """What the user and the agent said before the utterance."""
     group: str | None = None
+    turns: tuple[Turn, ...] = ()
+    """The whole conversation, where the fields above leave any of it out."""
+
+    @property
+    def conversation(self) -> tuple[Turn, ...]:
+        """Every turn, in order."""
+        answer = (Turn("agent", self.text),)
+        return self.turns or Exchange(self.history, self.utterance, answer).turns
 
     @property
     def fingerprint(self) -> str:
-        """Of the content alone. Line ends, which saving a file changes, do not count."""
+        """Of the words alone. Line ends, which saving a file changes, do not count."""
         texts = (self.utterance, self.context, self.expected_response, self.text)
         history = [(turn.role, _as_saved(turn.text)) for turn in self.history]
         return fingerprint(history, *map(_as_saved, texts))
+
+    @property
+    def whole_fingerprint(self) -> str:
+        """Of the words and every other turn. Call ids, which are drawn at random, do not count."""
+        if not self.turns:
+            return self.fingerprint
+        turns = [(turn.role, _as_saved(turn.text), turn.tool, turn.failed) for turn in self.turns]
+        return fingerprint(self.fingerprint, turns)
 
     @property
     def key(self) -> str:
@@ -84,6 +95,16 @@ class Reply:
     tools: tuple[str, ...] | None = None
     """None when the agent cannot show its plan; empty when it showed one with no tools."""
     seconds: float | None = None
+    turns: tuple[Turn, ...] = ()
+    """What it did, in order: tool calls and results, and its words if it spoke between them."""
+
+    @property
+    def conversation(self) -> tuple[Turn, ...]:
+        """Its turns, with its words."""
+        is_said = any(turn.role == "agent" for turn in self.turns)
+        if self.turns and (is_said or not self.text):
+            return self.turns
+        return (*self.turns, Turn("agent", self.text))
 
     @property
     def text(self) -> str:

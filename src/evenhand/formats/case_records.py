@@ -12,7 +12,7 @@ Record = dict[str, object]
 _DEFAULTS = {
     field.name: field.default
     for field in fields(Case)
-    if field.name not in ("recorded_grades", "extra")
+    if field.name not in ("turns", "recorded_grades", "extra")
 }
 CASE_COLUMNS = tuple(_DEFAULTS)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from evenhand.domain import grading_rules as rules
 from evenhand.domain.checks import Ask, check, follow_up
 from evenhand.domain.judgement import Question
-from evenhand.domain.response import Message, Reply, Turn
+from evenhand.domain.response import Message, Reply
 from evenhand.store import judgements
 from evenhand.store.sql import batches
 from evenhand.store.workspace import Workspace
@@ -60,15 +60,15 @@ def estimate(store: Workspace | None, ready: Ready) -> Estimate:
 def _questions(blueprint: Blueprint) -> Iterator[Question]:
     plan = blueprint.plan
     for case in blueprint.case_set.cases:
-        history = case.history
+        past = rules.Past.of(case)
         for step in (case.steps or (case,)) if rules.is_run(case, plan.mode) else ():
             reply = step.recorded_reply
             if plan.agent:
                 reply = Reply(messages=_UNKNOWN_REPLY.messages * ((step.message_position or 0) + 1))
             if reply is None:
                 break
-            response = rules.response_of(step, reply, history)
-            history += (Turn("user", step.utterance), Turn("agent", reply.text))
+            response = rules.response_of(step, reply, past)
+            past = past.then(step, reply)
             if isinstance(ask := check(step, reply), Ask):
                 for rubric in blueprint.rubrics_for(step):
                     for repeat in range(plan.repeat):

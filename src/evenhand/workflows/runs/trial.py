@@ -10,7 +10,7 @@ from evenhand.domain import grading_rules as rules
 from evenhand.domain import multi_turn
 from evenhand.domain.case import Case, CaseType
 from evenhand.domain.checks import check, follow_up
-from evenhand.domain.response import Reply, Response, Turn
+from evenhand.domain.response import Reply, Response
 from evenhand.domain.result import Finding, Outcome, StepResult
 from evenhand.domain.rubric import RubricVersion
 from evenhand.domain.run import Plan
@@ -70,7 +70,7 @@ class TrialRunner:
 
     async def _run_steps(self, trial: Trial) -> None:
         case = trial.case
-        history = case.history
+        past = rules.Past.of(case)
         replies: list[Reply] = []
         steps: list[StepResult] = []
         async with self._conversation(trial) as ask:
@@ -81,10 +81,10 @@ class TrialRunner:
                     failure = Finding(outcome=Outcome.ERROR, error=str(fault))
                     steps.append(_step_result(step, None, None, failure))
                     break
-                response = rules.response_of(step, replies[-1], history)
+                response = rules.response_of(step, replies[-1], past)
                 checked = await self._check_step(trial, step, replies[-1], response)
                 steps += checked
-                history += (Turn("user", step.utterance), Turn("agent", replies[-1].text))
+                past = past.then(step, replies[-1])
                 halted = any(map(multi_turn.halts, checked))
                 if halted or step is case.steps[-1]:
                     # Half a conversation cannot be taken up again, so only a whole one is kept.

@@ -1,0 +1,97 @@
+"""The turns of a conversation, and the exchange within it that a grade is about."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Literal, Self
+
+Role = Literal["system", "user", "agent", "tool_call", "tool_result"]
+
+_SPOKEN = ("user", "agent")
+
+
+class Scope(StrEnum):
+    """What a rubric grades."""
+
+    RESPONSE = "response"
+    """The agent's last answer."""
+    CONVERSATION = "conversation"
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One step of a conversation."""
+
+    role: Role
+    text: str
+    """The words; for a tool call its arguments, and for a result what the tool returned."""
+    tool: str | None = None
+    call_id: str | None = None
+    """Ties a result to its call."""
+    failed: bool = False
+    """The source marks this result as an error."""
+
+    @property
+    def is_spoken(self) -> bool:
+        return self.role in _SPOKEN
+
+
+def spoken(turns: Iterable[Turn]) -> tuple[Turn, ...]:
+    return tuple(turn for turn in turns if turn.is_spoken)
+
+
+def is_plain(turns: Sequence[Turn]) -> bool:
+    """Whether a history, an utterance and a response say all that these turns do."""
+    return all(turn.is_spoken for turn in turns) and (not turns or turns[-1].role == "agent")
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """A conversation, cut at one of the user's messages."""
+
+    before: tuple[Turn, ...]
+    utterance: str
+    after: tuple[Turn, ...]
+
+    @classmethod
+    def last(cls, turns: tuple[Turn, ...]) -> Self:
+        """At the user's last message, answered or not."""
+        return cls._at_last_user(turns, len(turns))
+
+    @classmethod
+    def last_answered(cls, turns: tuple[Turn, ...]) -> Self:
+        """At the message that drew the agent's last answer."""
+        return cls._at_last_user(turns, last_answer(turns) or len(turns))
+
+    @classmethod
+    def _at_last_user(cls, turns: tuple[Turn, ...], end: int) -> Self:
+        for at in reversed(range(end)):
+            if turns[at].role == "user":
+                return cls(turns[:at], turns[at].text, turns[at + 1 :])
+        return cls((), "", turns)
+
+    @property
+    def answer(self) -> str:
+        return "\n\n".join(turn.text for turn in self.after if turn.role == "agent")
+
+    @property
+    def turns(self) -> tuple[Turn, ...]:
+        asked = (Turn("user", self.utterance),) if self.utterance else ()
+        return (*self.before, *asked, *self.after)
+
+
+def last_answer(turns: Sequence[Turn]) -> int | None:
+    """The number of the agent's last message. Turns are numbered from 1, for judges and people."""
+    return next((n for n in range(len(turns), 0, -1) if turns[n - 1].role == "agent"), None)
+
+
+def case_fields(turns: Iterable[Turn]) -> dict[str, Any]:
+    """The fields of a `Case` that holds this conversation. Those that it lacks are empty."""
+    whole = tuple(turns)
+    exchange = Exchange.last(whole)
+    return {
+        "history": spoken(exchange.before),
+        "utterance": exchange.utterance,
+        "response": exchange.answer or None,
+        "turns": () if is_plain(whole) else whole,
+    }
