@@ -104,3 +104,25 @@ def test_kappa_matches_scikit_learn_and_order_changes_nothing(pairs, random):
         assert a.weighted_kappa == pytest.approx(oracle)
     random.shuffle(pairs)
     assert measured(*zip(*pairs, strict=True)) == a
+
+
+def test_missed_failures_and_false_alarms_are_counted_at_the_passing_grade():
+    pairs = [GradePair(4, 3, None)] * 6 + [GradePair(2, 1, None)] * 14
+    pairs += [GradePair(3, 4, None)] * 2 + [GradePair(5, 4, None)] * 28
+    found = measure_alignment(pairs, passing_grade=4).at_passing_grade
+    assert (found.people_failed, found.missed_failures) == (20, 6)
+    assert (found.people_passed, found.false_alarms) == (30, 2)
+    assert found.intervals["missed_failures"] == pytest.approx((0.1455, 0.5190), abs=1e-4)
+
+    own = measure_alignment([GradePair(4, 3, None, passing_grade=3)], passing_grade=4)
+    assert own.at_passing_grade.people_failed == 0
+    assert own.at_passing_grade.intervals["missed_failures"] is None
+
+
+def test_failures_missed_in_a_few_groups_tell_less_than_as_many_apart():
+    def width(group_of):
+        pairs = [GradePair(4 if n < 20 else 1, 1, group_of(n)) for n in range(60)]
+        low, high = measure_alignment(pairs).at_passing_grade.intervals["missed_failures"]
+        return high - low
+
+    assert width(lambda n: str(n // 10)) > 2 * width(lambda n: None)

@@ -33,6 +33,8 @@ class GradePair:
     human: int
     group: str | None
     """None for a case that stands alone."""
+    passing_grade: int | None = None
+    """The case's own, if it has one."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -43,6 +45,30 @@ class GradeAlignment:
     exact: float
     linear: float
     judge_mean: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AtPassingGrade:
+    """The mistakes that a gate on this judge would make."""
+
+    passing_grade: int
+    """The grade at which `test` would gate, for the cases that name none."""
+    people_failed: int
+    missed_failures: int
+    """Of those, the ones that the judge passed."""
+    people_passed: int
+    false_alarms: int
+    """Of those, the ones that the judge failed."""
+    intervals: dict[str, Interval | None]
+    """95% intervals for the shares `missed_failures` and `false_alarms`. None with no such case."""
+
+    @property
+    def missed_share(self) -> float | None:
+        return self.missed_failures / self.people_failed if self.people_failed else None
+
+    @property
+    def false_alarm_share(self) -> float | None:
+        return self.false_alarms / self.people_passed if self.people_passed else None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -66,6 +92,7 @@ class Alignment:
     confusion: tuple[tuple[int, ...], ...]
     """Counts, with a row for each human grade and a column for each of the judge's, from 1."""
     by_human_grade: dict[int, GradeAlignment]
+    at_passing_grade: AtPassingGrade
     undefined: dict[str, str]
     """Why a figure is None, by its name."""
     band: str

@@ -1,19 +1,24 @@
 """The alignment figures, all computed from a 5 by 5 table of human against judge's grades."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from itertools import groupby
-from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.domain import alignment as rules
-from evenhand.domain.alignment import Alignment, GradeAlignment, GradePair, Interval, Targets
+from evenhand.domain.alignment import (
+    Alignment,
+    AtPassingGrade,
+    GradeAlignment,
+    GradePair,
+    Interval,
+    Targets,
+)
 from evenhand.domain.grade import GRADES, WIDEST_GAP
 from evenhand.stats.bootstrap import percentile_interval, resampled_kinds
 from evenhand.stats.kappa import weighted_kappa
-from evenhand.stats.proportion import wilson
+from evenhand.stats.proportion import grouped_wilson, wilson
 
 _GRADES = np.array(GRADES)
 _SIZE = len(GRADES)
@@ -21,35 +26,22 @@ GAP = _GRADES[None, :] - _GRADES[:, None]
 """The judge's grade minus people's, for each cell of a table."""
 CLOSENESS = 1 - np.abs(GAP) / WIDEST_GAP
 _DEFAULT_TARGETS = Targets()
-_GROUP = attrgetter("group")
 
-Kind = frozenset[tuple[tuple[int, int], int]]
-"""How often a group holds each pair of a human and a judge's grade. Equal groups are one kind."""
-
-
-def kind_of(grades: Counter[tuple[int, int]]) -> Kind:
-    return frozenset(item for item in grades.items() if item[1])
+_Kind = tuple[tuple[int, int, int], ...]
+"""A group's cases, as people's grade, the judge's and the passing grade. Equal groups are one."""
 
 
-def measure_alignment(pairs: Iterable[GradePair], targets: Targets = _DEFAULT_TARGETS) -> Alignment:
+def measure_alignment(
+    pairs: Iterable[GradePair], targets: Targets = _DEFAULT_TARGETS, *, passing_grade: int = 4
+) -> Alignment:
     """Every figure, with its interval and the verdict. Needs at least one pair."""
-    kinds: Counter[Kind] = Counter()
-    grouped = []
-    for pair in pairs:
-        if pair.group is None:
-            kinds[frozenset({((pair.human, pair.judge), 1)})] += 1
-        else:
-            grouped.append(pair)
-    for _, group in groupby(sorted(grouped, key=_GROUP), _GROUP):
-        kinds[kind_of(Counter((pair.human, pair.judge) for pair in group))] += 1
-    return alignment_of_kinds(kinds, targets)
-
-
-def alignment_of_kinds(groups: Counter[Kind], targets: Targets) -> Alignment:
-    """The same, from how many groups there are of each kind."""
+    groups = _kinds(pairs, passing_grade)
+    tables: Counter[tuple[int, ...]] = Counter()
+    for kind, count in groups.items():
+        tables[_flat_table(kind)] += count
     # Sorted, so that the order of the cases does not change the resamples.
-    rows = sorted((_table_of(kind), count) for kind, count in groups.items() if kind and count)
-    kinds, frequency = map(np.array, zip(*rows, strict=True))
+    kinds, frequency = map(np.array, zip(*sorted(tables.items()), strict=True))
+    kinds = kinds.reshape(-1, _SIZE, _SIZE)
     table = np.tensordot(frequency, kinds, 1)
     cases = int(table.sum())
     exact, linear = float(_share(table, GAP == 0)), float(_share(table, CLOSENESS))
@@ -86,6 +78,7 @@ def alignment_of_kinds(groups: Counter[Kind], targets: Targets) -> Alignment:
         intervals=_intervals(table, kinds, frequency),
         confusion=tuple(map(tuple, table.tolist())),
         by_human_grade=_by_human_grade(table),
+        at_passing_grade=_at_passing_grade(groups, passing_grade),
         undefined={"weighted_kappa": "grades do not vary"} if defined_kappa is None else {},
         band=rules.band(linear),
         targets=targets,
@@ -94,9 +87,40 @@ def alignment_of_kinds(groups: Counter[Kind], targets: Targets) -> Alignment:
     )
 
 
-def _table_of(kind: Kind) -> list[list[int]]:
-    counts = dict(kind)
-    return [[counts.get((human, judge), 0) for judge in GRADES] for human in GRADES]
+def _kinds(pairs: Iterable[GradePair], passing_grade: int) -> Counter[_Kind]:
+    members = defaultdict(list)
+    for place, pair in enumerate(pairs):
+        passing = passing_grade if pair.passing_grade is None else pair.passing_grade
+        members[place if pair.group is None else pair.group].append(
+            (pair.human, pair.judge, passing)
+        )
+    return Counter(tuple(sorted(cases)) for cases in members.values())
+
+
+def _flat_table(kind: _Kind) -> tuple[int, ...]:
+    counts = Counter((human, judge) for human, judge, _ in kind)
+    return tuple(counts[human, judge] for human in GRADES for judge in GRADES)
+
+
+def _at_passing_grade(groups: Counter[_Kind], passing_grade: int) -> AtPassingGrade:
+    missed: Counter[tuple[float, int]] = Counter()
+    alarms: Counter[tuple[float, int]] = Counter()
+    for kind, count in groups.items():
+        let_through = [judge >= passing for human, judge, passing in kind if human < passing]
+        held_back = [judge < passing for human, judge, passing in kind if human >= passing]
+        missed[sum(let_through), len(let_through)] += count
+        alarms[sum(held_back), len(held_back)] += count
+    return AtPassingGrade(
+        passing_grade=passing_grade,
+        people_failed=sum(cases * count for (_, cases), count in missed.items()),
+        missed_failures=sum(int(wrong) * count for (wrong, _), count in missed.items()),
+        people_passed=sum(cases * count for (_, cases), count in alarms.items()),
+        false_alarms=sum(int(wrong) * count for (wrong, _), count in alarms.items()),
+        intervals={
+            "missed_failures": grouped_wilson(missed),
+            "false_alarms": grouped_wilson(alarms),
+        },
+    )
 
 
 def _share(tables: NDArray[np.number], weights: NDArray[np.generic]) -> NDArray[np.float64]:

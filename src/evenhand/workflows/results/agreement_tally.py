@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from evenhand.domain.alignment import Alignment, Targets
+from evenhand.domain.alignment import Alignment, GradePair, Targets
 from evenhand.domain.rating import HumanGrade
 from evenhand.domain.result import Result
 from evenhand.domain.run_figures import RubricFigures, distinct_cases, resampling_group
-from evenhand.stats.alignment import alignment_of_kinds, kind_of
+from evenhand.stats.alignment import measure_alignment
 
 
 def cell(human: int, judge: int) -> str:
@@ -56,20 +56,19 @@ class AgreementTally:
                     one.position, group, one.grade, one.human_grade, one.disputed, one.blind
                 )
                 self._put(one.response_key, case, one.raters)
-        self._kinds = Counter(map(kind_of, self._groups.values()))
         self.is_settled = all(one.response_key in self.cases for one in results if one.grade)
         """False where repeats drew different responses: a grade may change which one counts."""
 
     def regrade(self, key: str, human: HumanGrade) -> None:
         before = self.cases[key]
-        self._kinds[kind_of(self._groups[before.group])] -= 1
         self._count(before, -1)
         after = before._replace(human=human.grade, disputed=human.disputed, blind=human.blind)
         self._put(key, after, len(human.ratings))
-        self._kinds[kind_of(self._groups[before.group])] += 1
 
     def alignment(self, targets: Targets) -> Alignment:
-        return alignment_of_kinds(self._kinds, targets)
+        rated = (one for one in self.cases.values() if one.human is not None)
+        pairs = (GradePair(one.judge, one.human or 0, one.group) for one in rated)
+        return measure_alignment(pairs, targets)
 
     def figures(self, earlier: RubricFigures) -> RubricFigures:
         return replace(
