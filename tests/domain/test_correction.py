@@ -28,9 +28,9 @@ def test_checks_decide_where_a_case_has_them(checks, expected):
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"grades": {1: 1}}, "each grade from 1 to 5"),
+        ({"grades": {1: 1}}, "each grade of its scale"),
         ({"grades": LOWER | {1: 3}}, "lower grade above a higher"),
-        ({"grades": LOWER | {5: 6}}, "less than or equal to 5"),
+        ({"grades": LOWER | {5: 6}}, "off its scale"),
         ({"checks": SCALE | {"from_score": {2: 0.5, 3: 0.1}}}, "lower score"),
     ],
 )

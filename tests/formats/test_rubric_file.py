@@ -132,8 +132,8 @@ examples:
         (HEAD + "examples:\n- Hello", "line 4: an example is written as keys and values"),
         (HEAD + "unproven: perhaps", "use true or false"),
         (
-            HEAD + "correction:\n  judge: j\n  rubric_text: t\n  grades:\n    1: 9",
-            "line 7: correction.grades.1: input should be less than or equal to 5",
+            HEAD + "correction:\n  judge: j\n  rubric_text: t\n  grades:\n    1: 19",
+            "line 7: correction.grades.1: input should be less than or equal to 10",
         ),
     ],
 )

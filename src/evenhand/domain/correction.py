@@ -5,9 +5,9 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from evenhand.domain.grade import GRADES
+from evenhand.domain.scale import HIGHEST, LOWEST
 
-_Grade = Annotated[int, Field(ge=1, le=5)]
+_Grade = Annotated[int, Field(ge=LOWEST, le=HIGHEST)]
 _Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -56,13 +56,16 @@ class Correction(BaseModel):
 
     @model_validator(mode="after")
     def _keeps_order(self) -> Self:
-        if set(self.grades) != set(GRADES):
-            raise ValueError("a correction must say what each grade from 1 to 5 becomes")
-        corrected = [self.grades[grade] for grade in GRADES]
+        given = sorted(self.grades)
+        if len(given) < 2 or given[-1] - given[0] >= len(given):
+            raise ValueError("a correction must say what each grade of its scale becomes")
+        corrected = [self.grades[grade] for grade in given]
+        if not {*corrected, *(self.checks.from_score if self.checks else ())} <= set(given):
+            raise ValueError("a correction cannot give a grade that is off its scale")
         if corrected != sorted(corrected):
             raise ValueError("a correction cannot put a lower grade above a higher one")
         return self
 
     def apply(self, grade: int, checks: Mapping[str, float] | None) -> int:
         from_checks = self.checks.grade(checks) if self.checks else None
-        return from_checks or self.grades[grade]
+        return self.grades[grade] if from_checks is None else from_checks

@@ -6,16 +6,16 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from evenhand.domain.correction import Correction
 from evenhand.domain.fingerprint import fingerprint
-from evenhand.domain.grade import SCALE
 from evenhand.domain.names import canonical
 from evenhand.domain.response import Response
+from evenhand.domain.scale import HIGHEST, LOWEST, ONE_TO_FIVE, Scale
 from evenhand.domain.validation import Validation
 
-Grade = Annotated[int, Field(ge=1, le=5)]
+Grade = Annotated[int, Field(ge=LOWEST, le=HIGHEST)]
 
 
 class Priority(StrEnum):
@@ -67,6 +67,9 @@ class Rubric(_Part):
     name: str
     description: str
     criterion: str | None = None
+    scale: Scale = ONE_TO_FIVE
+    passing_grade: Grade | None = None
+    """None takes the scale's usual one."""
     themes: tuple[Theme, ...] = ()
     grades: dict[Grade, GradeDefinition] = {}
     examples: tuple[Example, ...] = ()
@@ -74,6 +77,21 @@ class Rubric(_Part):
     unproven: bool = False
     """Saved from a refinement whose gain was not proven."""
     validations: tuple[Validation, ...] = ()
+
+    @model_validator(mode="after")
+    def _keeps_to_its_scale(self) -> Self:
+        given = [self.passing_grade, *self.grades, *(example.grade for example in self.examples)]
+        for grade in given:
+            if grade is not None and grade not in self.scale:
+                raise ValueError(f"grade {grade} is not on the scale {self.scale}")
+        if self.correction and tuple(sorted(self.correction.grades)) != self.scale.grades:
+            raise ValueError(f"the correction must cover each grade of the scale {self.scale}")
+        return self
+
+    @property
+    def passes_from(self) -> int:
+        """The lowest grade that passes, unless a run or a case sets another."""
+        return self.scale.usual_passing_grade if self.passing_grade is None else self.passing_grade
 
     @property
     def criterion_key(self) -> str:
@@ -83,18 +101,26 @@ class Rubric(_Part):
     @cached_property
     def text_fingerprint(self) -> str:
         """Of what a judge reads. Names are left out, so that a copy keeps its correction."""
-        return self._fingerprint_of("description", "themes", "grades", "examples")
+        return self._fingerprint_of("description", "scale", "themes", "grades", "examples")
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of all that decides a grade. Two files with the same one are the same version."""
-        return fingerprint(
-            self.criterion_key, self.text_fingerprint, self._fingerprint_of("correction")
-        )
+        """Of all that decides a result. Two files with the same one are the same version."""
+        rest = self._fingerprint_of("correction", "passing_grade")
+        return fingerprint(self.criterion_key, self.text_fingerprint, rest)
 
     def definition(self, grade: int) -> str:
-        own = self.grades.get(grade)
-        return own.definition if own else SCALE[grade].meaning
+        """Its own, or the standard one. On a wide scale, it may only lie between two others."""
+        scale = self.scale
+        known = {level: standard.meaning for level, standard in scale.levels.items()}
+        if self.grades and len(known) < len(scale.grades):
+            # Standard meanings dotted among the rubric's own could contradict them.
+            known = {end: known[end] for end in (scale.lowest, scale.highest)}
+        known |= {level: own.definition for level, own in self.grades.items()}
+        if grade in known:
+            return known[grade]
+        below, above = max(g for g in known if g < grade), min(g for g in known if g > grade)
+        return f"Between {below} and {above}."
 
     def replace(self, **changes: Any) -> Self:
         """A validated copy. Unlike `model_copy`, it carries no stale fingerprint."""

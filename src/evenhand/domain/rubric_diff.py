@@ -40,11 +40,14 @@ def _shared(kind: str, parts: dict[str, str], others: dict[str, str]) -> list[st
 
 def _parts(rubric: Rubric) -> dict[str, str]:
     parts = {"criterion": rubric.criterion_key, "description": rubric.description}
+    parts["scale"] = str(rubric.scale)
+    if rubric.passing_grade is not None:
+        parts["passing grade"] = rubric.scale.show(rubric.passing_grade)
     parts |= {f"theme {theme.name}": _theme(theme) for theme in rubric.themes}
     for grade, own in sorted(rubric.grades.items(), reverse=True):
-        parts[f"grade {grade}"] = own.definition
+        parts[f"grade {rubric.scale.show(grade)}"] = own.definition
         if own.example is not None:
-            parts[f"grade {grade} example"] = own.example
+            parts[f"grade {rubric.scale.show(grade)} example"] = own.example
     # Named by their words, so that removing one does not make all the later ones differ.
     uses: Counter[str] = Counter()
     for example in rubric.examples:

@@ -5,9 +5,9 @@ from typing import Literal
 
 from evenhand.domain.correction import Correction
 from evenhand.domain.fix import Fix, Remark
-from evenhand.domain.grade import parse_grade
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Example, GradeDefinition, Priority, Rubric, Theme
+from evenhand.domain.scale import ONE_TO_FIVE, OffScale, Scale
 from evenhand.domain.validation import Validation
 from evenhand.formats.catalogue import find_theme, themes
 from evenhand.formats.headings import heading_key
@@ -87,16 +87,30 @@ def _rubric(fields: Fields, root: Node) -> Rubric:
     validations = fields.typed(
         given.get("validations"), "validations", tuple[Validation, ...], _WRITTEN_BY_US
     )
+    scale = fields.parsed(given.get("scale"), "scale", Scale.named)
+    if scale is None and "scale" in given:
+        # Its grades cannot be checked, and would each be a second fault.
+        for key in ("passing_grade", "grades", "examples", "correction"):
+            given.pop(key, None)
+    scale = scale or ONE_TO_FIVE
+    correction = fields.typed(given.get("correction"), "correction", Correction, _WRITTEN_BY_US)
+    if correction and tuple(sorted(correction.grades)) != scale.grades:
+        fault = f"the correction does not cover each grade of the scale {scale}; remove it"
+        fields.fault(given["correction"], fault)
+        correction = None
     return Rubric(
         name=fields.parsed(given.get("name"), "name", parse_name) or "",
         description=fields.filled(given.get("description"), "description") or "",
         criterion=fields.filled(given.get("criterion"), "criterion"),
+        scale=scale,
+        passing_grade=_on_scale(fields, given.get("passing_grade"), scale),
         themes=_themes(fields, given.get("themes")),
-        grades=_grades(fields, given.get("grades")),
+        grades=_grades(fields, given.get("grades"), scale),
         examples=tuple(
-            _example(fields, node) for node in fields.items(given.get("examples"), "examples")
+            _example(fields, node, scale)
+            for node in fields.items(given.get("examples"), "examples")
         ),
-        correction=fields.typed(given.get("correction"), "correction", Correction, _WRITTEN_BY_US),
+        correction=correction,
         unproven=bool(fields.typed(given.get("unproven"), "unproven", bool, "use true or false")),
         validations=validations or (),
     )
@@ -142,28 +156,38 @@ def _theme(fields: Fields, node: Node) -> Theme:
     )
 
 
-def _grades(fields: Fields, listing: Node | None) -> dict[int, GradeDefinition]:
+def _on_scale(fields: Fields, node: Node | None, scale: Scale) -> int | None:
+    def parse(text: str) -> int:
+        try:
+            return scale.parse(text)
+        except OffScale as fault:
+            raise ValueError(f"{fault}, or set another `scale:`") from None
+
+    return fields.parsed(node, "grade", parse)
+
+
+def _grades(fields: Fields, listing: Node | None, scale: Scale) -> dict[int, GradeDefinition]:
     if listing is None:
         return {}
     if not isinstance(listing.value, dict):
-        fields.fault(listing, "write each grade on its own line with no dash, as `5: Flawless.`")
+        sample = f"`{scale.show(scale.highest).lower()}: Flawless.`"
+        fields.fault(listing, f"write each grade on its own line with no dash, as {sample}")
         return {}
     lines: dict[int, int] = {}
     grades = {}
     for typed, node in listing.value.items():
-        grade = fields.parsed(
-            Node(typed.lower().removeprefix("grade"), node.line), "grade", parse_grade
-        )
+        grade = _on_scale(fields, Node(typed.lower().removeprefix("grade"), node.line), scale)
         if grade is None or node.value is None:
             continue
+        shown = scale.show(grade)
         if grade in lines:
-            fields.fault(node, f"grade {grade} is also on line {lines[grade]}; keep one")
+            fields.fault(node, f"grade {shown} is also on line {lines[grade]}; keep one")
         lines[grade] = node.line
-        grades[grade] = _grade(fields, node, grade)
+        grades[grade] = _grade(fields, node, shown)
     return grades
 
 
-def _grade(fields: Fields, node: Node, grade: int) -> GradeDefinition:
+def _grade(fields: Fields, node: Node, grade: str) -> GradeDefinition:
     if isinstance(node.value, dict):
         keys = list(GradeDefinition.model_fields)
         given = fields.mapping(node, f"grade {grade}", keys, {"definition": "..."})
@@ -175,11 +199,11 @@ def _grade(fields: Fields, node: Node, grade: int) -> GradeDefinition:
     )
 
 
-def _example(fields: Fields, node: Node) -> Example:
+def _example(fields: Fields, node: Node, scale: Scale) -> Example:
     required = {"label": "good", "response": "..."}
     given = fields.mapping(node, "an example", list(Example.model_fields), required)
     label = fields.parsed(given.pop("label", None), "label", parse_label)
-    grade = fields.parsed(given.pop("grade", None), "grade", parse_grade)
+    grade = _on_scale(fields, given.pop("grade", None), scale)
     texts = {key: fields.text(value, key) or "" for key, value in given.items()}
     return Example.model_validate(
         {"label": label or "good", "grade": grade, "response": ""} | texts

@@ -1,8 +1,8 @@
 """A rubric as raters read it: headed passages of plain text."""
 
-from evenhand.domain.grade import GRADES, SCALE
 from evenhand.domain.response import Response
 from evenhand.domain.rubric import Example, Rubric
+from evenhand.domain.scale import Scale
 from evenhand.formats.catalogue import meaning_of
 
 Passages = list[tuple[str, str]]
@@ -11,12 +11,13 @@ Passages = list[tuple[str, str]]
 def rubric_outline(rubric: Rubric, *, examples: bool = True) -> Passages:
     passages = [("What good looks like", rubric.description.strip())]
     passages += [(f"{one.name} ({one.priority})", meaning_of(one).strip()) for one in rubric.themes]
-    for grade in reversed(GRADES):
-        passages.append((f"{grade} {SCALE[grade].label}", rubric.definition(grade).strip()))
+    scale = rubric.scale
+    for grade in reversed(scale.grades):
+        passages.append((scale.titled(grade), rubric.definition(grade).strip()))
         if examples and (own := rubric.grades.get(grade)) and own.example:
-            passages.append((f"Example of a {grade}", own.example.strip()))
+            passages.append((f"Example of a {scale.show(grade)}", own.example.strip()))
     if examples:
-        passages += [(f"A {one.label} example", _example(one)) for one in rubric.examples]
+        passages += [(f"A {one.label} example", _example(one, scale)) for one in rubric.examples]
     return passages
 
 
@@ -32,11 +33,11 @@ def response_outline(response: Response) -> Passages:
     ]
 
 
-def _example(example: Example) -> str:
+def _example(example: Example, scale: Scale) -> str:
     parts = {
         "Utterance": example.utterance,
         "Response": example.response,
-        "Grade": example.grade,
+        "Grade": None if example.grade is None else scale.show(example.grade),
         "Why": example.reason,
     }
     return "\n".join(f"{name}: {value}" for name, value in parts.items() if value)

@@ -8,12 +8,13 @@ from typing import Any
 import yaml
 
 from evenhand.domain.rubric import GradeDefinition, Rubric, Theme
+from evenhand.domain.scale import Scale
 
 _WIDTH = 80
 _FOLDED_FROM = 78
 # Only double quotes keep these: line breaks other than \n, and blank lines at the very end.
 _NEEDS_ESCAPES = re.compile("[\x85\u2028\u2029]|(^|\n)\n\\Z")
-_HEAD = ["name", "criterion", "description"]
+_HEAD = ["name", "criterion", "description", "scale", "passing_grade"]
 _COMMENTS = {
     "correction": "# Fitted by `evenhand refine`. It lapses if the text above changes.\n",
     "validations": "# How judges did against people on this rubric. Written by evenhand.\n",
@@ -23,12 +24,16 @@ _COMMENTS = {
 def rubric_yaml(rubric: Rubric) -> str:
     """The text of the rubric's file. Whatever has its default value is left out."""
     rest = rubric.model_dump(exclude_defaults=True)
+    scale = rubric.scale
+    for part in (rest, *rest.get("examples", ())):
+        for key in {"passing_grade", "grade"} & part.keys():
+            part[key] = _typed(part[key], scale)
     head = {key: rest.pop(key) for key in _HEAD if key in rest}
     if rubric.themes:
         rest["themes"] = list(map(_theme, rubric.themes))
     if rubric.grades:
         grades = sorted(rubric.grades, reverse=True)
-        rest["grades"] = {grade: _grade(rubric.grades[grade]) for grade in grades}
+        rest["grades"] = {_typed(grade, scale): _grade(rubric.grades[grade]) for grade in grades}
     sections = [_COMMENTS.get(key, "") + _dump({key: value}) for key, value in rest.items()]
     return "\n".join([_dump(head), *sections])
 
@@ -37,6 +42,10 @@ def one_line_yaml(text: str) -> str:
     """Text as a YAML value, in quotes only if it needs them."""
     in_list = yaml.safe_dump([text], default_flow_style=True, allow_unicode=True, width=sys.maxsize)
     return in_list.strip()[1:-1]
+
+
+def _typed(grade: int, scale: Scale) -> int | str:
+    return scale.show(grade).lower() if scale.pass_fail else grade
 
 
 def _theme(theme: Theme) -> dict[str, Any]:

@@ -10,6 +10,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from evenhand.domain.scale import Scale
+
 
 @cache
 def _names(kind: type) -> tuple[str, ...]:
@@ -17,14 +19,14 @@ def _names(kind: type) -> tuple[str, ...]:
 
 
 def _plain(value: object) -> object:
+    if isinstance(value, PurePath | Scale):
+        return str(value)
     if is_dataclass(value):
         return {name: getattr(value, name) for name in _names(type(value))}  # type: ignore[arg-type]
     if isinstance(value, BaseModel):
         return value.model_dump(mode="json")
     if isinstance(value, date):
         return value.isoformat()
-    if isinstance(value, PurePath):
-        return str(value)
     if isinstance(value, Mapping):
         return dict(value)
     if isinstance(value, set | frozenset):
