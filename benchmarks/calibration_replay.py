@@ -15,10 +15,10 @@ from evenhand.domain.rubric import Rubric
 from evenhand.formats.ratings import read_ratings
 from evenhand.reports.terminal.standing import render_standing
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.raters.closing import close_round
+from evenhand.workflows.raters.calibration import team_standing
 from evenhand.workflows.raters.rating import round_items, save_round_grade
-from evenhand.workflows.raters.starting import repeat_round, start_round
-from evenhand.workflows.raters.team_status import team_standing
+from evenhand.workflows.raters.round_result import close_round
+from evenhand.workflows.raters.round_setup import repeat_round, start_round
 
 RATERS = ("r1", "r2", "r3")
 

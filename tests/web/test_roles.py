@@ -23,7 +23,7 @@ from evenhand.web.visit import Requires
 from evenhand.workflows.accounts.record import read_record
 from evenhand.workflows.grading.queue import mark_example, save_grade
 from evenhand.workflows.project.settings import Settings
-from evenhand.workflows.raters.starting import start_round
+from evenhand.workflows.raters.round_setup import start_round
 from evenhand.workflows.sets.keeping import add_sample
 from evenhand.workflows.trust.spot_checks import spot_check
 from tests.support.accounts import caller, member

@@ -6,21 +6,21 @@ from pathlib import Path
 from evenhand.domain.events import SILENT, Listener
 from evenhand.workflows.grading.workbook import ReadSheet, WrittenSheet
 from evenhand.workflows.project.opening import WorkspaceLike
-from evenhand.workflows.raters import rating, starting
-from evenhand.workflows.raters.closing import close_round as close
-from evenhand.workflows.raters.closing import show_round as show
+from evenhand.workflows.raters import rating, round_setup
+from evenhand.workflows.raters.calibration import team_standing as status
 from evenhand.workflows.raters.drift import rater_drift as drift
-from evenhand.workflows.raters.overview import RoundOverview
 from evenhand.workflows.raters.rating import grade_round_item as grade
 from evenhand.workflows.raters.rating import round_items as items
 from evenhand.workflows.raters.reference import AgreedGrade, record_agreed
 from evenhand.workflows.raters.reference import clarify_grade as clarify
 from evenhand.workflows.raters.reference import promote_example as promote
 from evenhand.workflows.raters.reference import reference_set as reference
-from evenhand.workflows.raters.starting import cancel_round as cancel
-from evenhand.workflows.raters.starting import change_round as change
-from evenhand.workflows.raters.starting import repeat_round as again
-from evenhand.workflows.raters.team_status import team_standing as status
+from evenhand.workflows.raters.round_overview import RoundOverview
+from evenhand.workflows.raters.round_result import close_round as close
+from evenhand.workflows.raters.round_result import show_round as show
+from evenhand.workflows.raters.round_setup import cancel_round as cancel
+from evenhand.workflows.raters.round_setup import change_round as change
+from evenhand.workflows.raters.round_setup import repeat_round as again
 from evenhand.workflows.runs.verbs import RubricsLike
 
 __all__ = [
@@ -60,7 +60,7 @@ def start(
     `source` is a run, by default the latest, or a file of cases with responses. The raters default
     to the last round's, and the rubrics to the latest versions of the run's.
     """
-    return starting.start_round(
+    return round_setup.start_round(
         raters,
         source=source,
         rubrics=rubric,
@@ -81,7 +81,7 @@ def check(
     listener: Listener = SILENT,
 ) -> RoundOverview:
     """Open a reliability check: like `start`, on responses drawn at random."""
-    return starting.start_round(
+    return round_setup.start_round(
         raters,
         check=True,
         source=source,
@@ -100,7 +100,7 @@ def newcomer(
     workspace: WorkspaceLike = None,
 ) -> RoundOverview:
     """Open a round in which one rater grades the reference set: up to `size` of each criterion."""
-    return starting.start_newcomer(rater, rubrics=rubric, size=size, workspace=workspace)
+    return round_setup.start_newcomer(rater, rubrics=rubric, size=size, workspace=workspace)
 
 
 def sheets(

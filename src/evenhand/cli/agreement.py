@@ -85,8 +85,8 @@ def _shown_from_workspace(
     run: int | None, target: float, listed: int | None, workspace: str | None
 ) -> "Agreement":
     """Divergent items show colleagues' grades."""
+    from evenhand.workflows.grading.agreement import stored_agreement
     from evenhand.workflows.grading.blindness import note_responses_seen_here
-    from evenhand.workflows.raters.stored_agreement import stored_agreement
 
     result, keys = stored_agreement(run, target, listed, workspace)
     for criterion, one in result.criteria.items():

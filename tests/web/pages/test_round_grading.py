@@ -3,11 +3,11 @@ from io import BytesIO
 import pytest
 from openpyxl import load_workbook
 
-from evenhand.workflows.raters.closing import close_round
-from evenhand.workflows.raters.overview import round_overview
 from evenhand.workflows.raters.rating import round_items
 from evenhand.workflows.raters.reference import promote_example, record_agreed
-from evenhand.workflows.raters.starting import start_newcomer, start_round
+from evenhand.workflows.raters.round_overview import round_overview
+from evenhand.workflows.raters.round_result import close_round
+from evenhand.workflows.raters.round_setup import start_newcomer, start_round
 from tests.support.pages import words
 from tests.support.team import JUDGE_SAYS, by_case, grade_round, hold_round, judged_run
 

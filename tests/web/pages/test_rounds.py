@@ -1,11 +1,11 @@
 import pytest
 
 from evenhand.workflows.grading.queue import save_grade
-from evenhand.workflows.raters.closing import round_result
-from evenhand.workflows.raters.overview import round_overview
 from evenhand.workflows.raters.rating import round_items
 from evenhand.workflows.raters.reference import reference_set
-from evenhand.workflows.raters.starting import start_round
+from evenhand.workflows.raters.round_overview import round_overview
+from evenhand.workflows.raters.round_result import round_result
+from evenhand.workflows.raters.round_setup import start_round
 from evenhand.workflows.rubrics.browsing import show_rubric
 from tests.support.accounts import member
 from tests.support.forms import fields_of

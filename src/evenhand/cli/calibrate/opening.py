@@ -9,7 +9,7 @@ from evenhand.cli import options as o
 from evenhand.cli.calibrate import options as c
 
 if TYPE_CHECKING:
-    from evenhand.workflows.raters.overview import RoundOverview
+    from evenhand.workflows.raters.round_overview import RoundOverview
 
 Cases = Annotated[
     Path | None,
@@ -69,7 +69,7 @@ def again(
 
     Example: evenhand calibrate again 1
     """
-    from evenhand.workflows.raters.starting import repeat_round
+    from evenhand.workflows.raters.round_setup import repeat_round
 
     _show(repeat_round(round, raters=rater or (), workspace=workspace), as_json)
 
@@ -85,7 +85,7 @@ def newcomer(
 
     Example: evenhand calibrate newcomer Dee
     """
-    from evenhand.workflows.raters.starting import start_newcomer
+    from evenhand.workflows.raters.round_setup import start_newcomer
 
     _show(start_newcomer(name, rubrics=rubric, size=size, workspace=workspace), as_json)
 
@@ -102,7 +102,7 @@ def change(
 
     Example: evenhand calibrate change --drop 007 --add 012
     """
-    from evenhand.workflows.raters.starting import change_round
+    from evenhand.workflows.raters.round_setup import change_round
 
     changed = change_round(
         round, add=add or (), drop=drop or (), raters=rater or (), workspace=workspace
@@ -116,7 +116,7 @@ def cancel(round: c.Round = None, workspace: o.Workspace = None, as_json: o.Json
     Example: evenhand calibrate cancel 2
     """
     from evenhand.cli.output import show
-    from evenhand.workflows.raters.starting import cancel_round
+    from evenhand.workflows.raters.round_setup import cancel_round
 
     show(cancel_round(round, workspace=workspace), lambda r: f"Removed round {r.round}.", as_json)
 
@@ -133,7 +133,7 @@ def _open(
 ) -> "RoundOverview":
     from evenhand.cli.output import listening
     from evenhand.domain.errors import EvenhandError
-    from evenhand.workflows.raters.starting import start_round
+    from evenhand.workflows.raters.round_setup import start_round
 
     if file and run is not None:
         raise EvenhandError("Give a file of cases or --run, not both.")

@@ -30,8 +30,8 @@ def grade(
     from evenhand.reports.terminal.grading import render_progress
     from evenhand.workflows.accounts.rater_names import current_rater
     from evenhand.workflows.project.opening import opened
-    from evenhand.workflows.raters.overview import round_overview
     from evenhand.workflows.raters.rating import grade_round_item, round_items
+    from evenhand.workflows.raters.round_overview import round_overview
 
     name = current_rater(rater)
     with opened(workspace, create=False) as store:

@@ -9,7 +9,7 @@ from evenhand.cli import options as o
 from evenhand.cli.calibrate import options as c
 
 if TYPE_CHECKING:
-    from evenhand.workflows.raters.overview import RoundOverview
+    from evenhand.workflows.raters.round_overview import RoundOverview
     from evenhand.workflows.rubrics.saving import Saved
 
 Unfinished = Annotated[bool, Option("--unfinished", help="Close before everyone is done.")]
@@ -32,7 +32,7 @@ def close(
 
     Example: evenhand calibrate close
     """
-    from evenhand.workflows.raters.closing import close_round
+    from evenhand.workflows.raters.round_result import close_round
 
     result = close_round(round, unfinished=unfinished, workspace=workspace)
     _show_round(result, False, workspace, as_json)
@@ -48,7 +48,7 @@ def show(
 
     Example: evenhand calibrate show 1 --all
     """
-    from evenhand.workflows.raters.closing import show_round
+    from evenhand.workflows.raters.round_result import show_round
 
     _show_round(show_round(round, workspace=workspace), every_item, workspace, as_json)
 
@@ -118,7 +118,7 @@ def _show_round(
     from evenhand.cli import output
     from evenhand.reports.terminal.rounds import render_overview, render_result
     from evenhand.workflows.grading.blindness import note_round_seen_here
-    from evenhand.workflows.raters.closing import RoundResult
+    from evenhand.workflows.raters.round_result import RoundResult
 
     if not isinstance(shown, RoundResult):
         output.show(shown, render_overview, as_json)
@@ -134,8 +134,8 @@ def _walk_the_agenda(round: int | None, workspace: str | None) -> None:
     from evenhand.domain.wording import counted
     from evenhand.reports.terminal.rounds import render_compared
     from evenhand.workflows.grading.blindness import note_round_seen_here
-    from evenhand.workflows.raters.closing import round_result
     from evenhand.workflows.raters.reference import record_agreed
+    from evenhand.workflows.raters.round_result import round_result
 
     result, recorded = round_result(round, workspace=workspace), 0
     note_round_seen_here(result.round, workspace)

@@ -33,8 +33,8 @@ def status(
     """
     from evenhand.cli.output import show
     from evenhand.reports.terminal.standing import render_standing
-    from evenhand.workflows.raters.due import DAYS_BETWEEN_CHECKS
-    from evenhand.workflows.raters.team_status import team_standing
+    from evenhand.workflows.raters.calibration import team_standing
+    from evenhand.workflows.raters.due_checks import DAYS_BETWEEN_CHECKS
 
     standing = team_standing(
         days=DAYS_BETWEEN_CHECKS if days is None else days, workspace=workspace

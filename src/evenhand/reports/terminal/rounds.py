@@ -11,9 +11,9 @@ from evenhand.reports.terminal.agreement import shares_table
 from evenhand.reports.terminal.disagreements import opinion_lines
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
 from evenhand.reports.text import one_line, printable
-from evenhand.workflows.raters.closing import ComparedItem, RoundResult
-from evenhand.workflows.raters.overview import RoundOverview
 from evenhand.workflows.raters.reference import ReferenceSet
+from evenhand.workflows.raters.round_overview import RoundOverview
+from evenhand.workflows.raters.round_result import ComparedItem, RoundResult
 
 KIND_NAMES = {
     Kind.CALIBRATION: "calibration",

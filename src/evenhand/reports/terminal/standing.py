@@ -10,8 +10,8 @@ from evenhand.domain.wording import counted, listed
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
 from evenhand.reports.text import decimal, decimal_interval, one_line, percent
 from evenhand.stats.drift import FEWEST_EARLIER_ITEMS, RECENT_ITEMS
+from evenhand.workflows.raters.calibration import FEWEST_FRESH_ITEMS, CarryOver, Standing
 from evenhand.workflows.raters.drift import DriftReport
-from evenhand.workflows.raters.team_status import FEWEST_FRESH_ITEMS, CarryOver, Standing
 
 DRIFT_WORDS = {
     "steady": "steady",

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Response
 from evenhand.domain.grading import Progress
 from evenhand.web.next_action import next_action
 from evenhand.web.visit import MakerVisit, RaterVisit, Visit
-from evenhand.workflows.raters.waiting import rounds_waiting_for
+from evenhand.workflows.raters.round_overview import rounds_waiting_for
 from evenhand.workflows.results.counts import progress_of
 from evenhand.workflows.results.heading import RunHeading, recent_headings
 from evenhand.workflows.results.next_step import STEPS, standings

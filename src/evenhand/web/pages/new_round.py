@@ -14,8 +14,8 @@ from evenhand.domain.round import Kind
 from evenhand.web.forms import picked, whole_number
 from evenhand.web.uploads import uploaded
 from evenhand.web.visit import MakerVisit, Submitted, Visit
-from evenhand.workflows.raters.overview import RoundOverview
-from evenhand.workflows.raters.starting import (
+from evenhand.workflows.raters.round_overview import RoundOverview
+from evenhand.workflows.raters.round_setup import (
     MOST_RESPONSES,
     USUAL_SIZE,
     start_newcomer,

@@ -11,8 +11,8 @@ from evenhand.reports.terminal.standing import DRIFT_WORDS, carry_over_reading
 from evenhand.stats.drift import FEWEST_EARLIER_ITEMS, RECENT_ITEMS
 from evenhand.stats.shares import TARGET
 from evenhand.web.visit import MakerVisit
+from evenhand.workflows.raters.calibration import FEWEST_FRESH_ITEMS, team_standing
 from evenhand.workflows.raters.reference import promote_example
-from evenhand.workflows.raters.team_status import FEWEST_FRESH_ITEMS, team_standing
 from evenhand.workflows.raters.viewing import (
     reference_for,
     rubrics_with_references,

@@ -8,11 +8,11 @@ from evenhand.domain.errors import EvenhandError
 from evenhand.reports.terminal.agreement import STATISTIC_NAMES
 from evenhand.web.forms import picked
 from evenhand.web.visit import MakerVisit, Visit
-from evenhand.workflows.raters.closing import close_round
-from evenhand.workflows.raters.overview import round_overview
+from evenhand.workflows.raters.calibration import FEWEST_FRESH_ITEMS
 from evenhand.workflows.raters.reference import clarify_grade, record_agreed
-from evenhand.workflows.raters.starting import cancel_round, change_round, repeat_round
-from evenhand.workflows.raters.team_status import FEWEST_FRESH_ITEMS
+from evenhand.workflows.raters.round_overview import round_overview
+from evenhand.workflows.raters.round_result import close_round
+from evenhand.workflows.raters.round_setup import cancel_round, change_round, repeat_round
 from evenhand.workflows.raters.viewing import discussion_for, people, result_for
 
 router = APIRouter(prefix="/raters/rounds/{number}")

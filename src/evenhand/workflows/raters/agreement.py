@@ -31,7 +31,7 @@ def agreement(
         raise EvenhandError(f"The target is a share from 0 to 1, such as 0.8, not {target}.")
     if ratings is None:
         # Imported here so that a file's figures do not wait for the database layer.
-        from evenhand.workflows.raters.stored_agreement import stored_agreement
+        from evenhand.workflows.grading.agreement import stored_agreement
 
         return stored_agreement(run, target, listed, workspace)[0]
     if run is not None:

@@ -26,7 +26,7 @@ from evenhand.workflows.grading.workbook import (
     replaced_cases,
 )
 from evenhand.workflows.project.opening import WorkspaceLike, opened
-from evenhand.workflows.raters.overview import open_round
+from evenhand.workflows.raters.round_overview import open_round
 
 
 def round_items(

@@ -15,9 +15,10 @@ from evenhand.domain.rubric import GradeDefinition, Rubric, RubricVersion
 from evenhand.domain.wording import listed
 from evenhand.store import ratings, responses, rounds, rubrics
 from evenhand.store.workspace import Workspace
+from evenhand.workflows.grading.agreement import case_labels
 from evenhand.workflows.project.opening import WorkspaceLike, opened
-from evenhand.workflows.raters.overview import case_labels, closed_round
 from evenhand.workflows.raters.pool import latest_versions
+from evenhand.workflows.raters.round_overview import closed_round
 from evenhand.workflows.rubrics.resolve import content, find_named
 from evenhand.workflows.rubrics.saving import Saved, save_rubric
 

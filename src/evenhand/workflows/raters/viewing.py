@@ -12,10 +12,10 @@ from evenhand.stats.agreement import Agreement
 from evenhand.store import grading, ratings, responses, rounds, rubrics, sightings, users
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.raters.agreement import agreement
-from evenhand.workflows.raters.closing import ComparedItem, RoundResult, round_result
 from evenhand.workflows.raters.drift import DriftReport, rater_drift
 from evenhand.workflows.raters.pool import latest_versions
 from evenhand.workflows.raters.reference import ReferenceSet, reference_set
+from evenhand.workflows.raters.round_result import ComparedItem, RoundResult, round_result
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -7,10 +7,11 @@ from heapq import nsmallest
 from evenhand.domain.probe import RubricProbe
 from evenhand.domain.result import Outcome, Result
 from evenhand.domain.rubric import Rubric
-from evenhand.stats.agreement import CriterionAgreement
+from evenhand.stats.agreement import DIVERGENT_ITEMS_LISTED, CriterionAgreement
+from evenhand.stats.shares import TARGET
 from evenhand.store import probes, runs
+from evenhand.workflows.grading.agreement import stored_agreement
 from evenhand.workflows.project.opening import WorkspaceLike, opened
-from evenhand.workflows.raters.agreement import agreement
 from evenhand.workflows.results.by_rubric import versions_by_name
 from evenhand.workflows.results.report import RunReport
 
@@ -39,7 +40,11 @@ def dossier(report: RunReport, *, workspace: WorkspaceLike = None) -> Dossier:
             rubrics = {name: versions[name].rubric for name in report.rubrics}
             probed = {n: found for n, r in rubrics.items() if (found := probes.latest(db, run, r))}
         shared = any(result.raters > 1 for result in report.results)
-        criteria = agreement(run=run.id, workspace=store).criteria if shared else {}
+        criteria = (
+            stored_agreement(run.id, TARGET, DIVERGENT_ITEMS_LISTED, store)[0].criteria
+            if shared
+            else {}
+        )
     return Dossier(
         report=report,
         rubrics=rubrics,

@@ -1,7 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
 from evenhand.workflows.grading import queue
-from evenhand.workflows.raters.due import due_checks
+from evenhand.workflows.raters.due_checks import due_checks
 from tests.support.team import (
     TEAM,
     by_case,

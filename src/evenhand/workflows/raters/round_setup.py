@@ -20,14 +20,14 @@ from evenhand.store import rubrics as stored_rubrics
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.accounts.rater_names import spelled_as_in
 from evenhand.workflows.project.opening import WorkspaceLike, opened
-from evenhand.workflows.raters.overview import (
+from evenhand.workflows.raters.calibration import FEWEST_FRESH_ITEMS
+from evenhand.workflows.raters.pool import Pool, latest_versions, pool_of, unjudged_run
+from evenhand.workflows.raters.round_overview import (
     RoundOverview,
     closed_round,
     open_round,
     overview_of,
 )
-from evenhand.workflows.raters.pool import Pool, latest_versions, pool_of, unjudged_run
-from evenhand.workflows.raters.team_status import FEWEST_FRESH_ITEMS
 from evenhand.workflows.rubrics.resolve import content, find_rubric
 
 USUAL_SIZE = {Kind.CALIBRATION: 8, Kind.CHECK: 12, Kind.NEWCOMER: 15}

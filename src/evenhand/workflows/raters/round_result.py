@@ -8,16 +8,15 @@ from sqlalchemy import Connection
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix
-from evenhand.domain.rating import DISPUTED_RANGE, Occasion, Rating
+from evenhand.domain.rating import DISPUTED_RANGE, FileRating, Occasion, Rating
 from evenhand.domain.round import Kind, Round, RoundGrade, RoundItem
 from evenhand.domain.wording import listed
-from evenhand.stats.agreement import Agreement, Opinion, opinions
+from evenhand.stats.agreement import Agreement, Opinion, measure_agreement, opinions
 from evenhand.store import ratings, responses, rounds, rubrics, sightings
+from evenhand.workflows.grading.agreement import case_labels, groups_of
 from evenhand.workflows.project.opening import WorkspaceLike, opened
-from evenhand.workflows.raters.figures import round_agreement
-from evenhand.workflows.raters.overview import (
+from evenhand.workflows.raters.round_overview import (
     RoundOverview,
-    case_labels,
     closed_round,
     open_round,
     overview_of,
@@ -178,3 +177,19 @@ def _compared(
             )
         )
     return tuple(compared)
+
+
+def round_agreement(
+    db: Connection, items: Sequence[RoundItem], grades: Sequence[RoundGrade], *, discussed: bool
+) -> Agreement:
+    """On the discussed responses, which no one can grade blind, or on the fresh ones."""
+    chosen = {item.position: item for item in items if item.discussed == discussed}
+    labels = case_labels(db, (item.response_key for item in chosen.values()))
+    given = [one for one in grades if one.position in chosen]
+    rows = [
+        FileRating(labels[item.response_key], one.rater, one.grade, item.criterion, one.reason)
+        for one in given
+        if (item := chosen[one.position]) and (one.blind or discussed)
+    ]
+    measured = measure_agreement(rows, groups=groups_of(db, labels))
+    return replace(measured, not_blind=len(given) - len(rows))

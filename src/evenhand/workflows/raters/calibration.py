@@ -11,9 +11,9 @@ from sqlalchemy import Connection
 from evenhand.domain.round import Kind, Round
 from evenhand.store import rounds, rubrics
 from evenhand.workflows.project.opening import WorkspaceLike, opened
-from evenhand.workflows.raters.due import DAYS_BETWEEN_CHECKS, DueCheck, due_checks
-from evenhand.workflows.raters.figures import round_agreement
-from evenhand.workflows.raters.overview import RoundOverview, overview_of
+from evenhand.workflows.raters.due_checks import DAYS_BETWEEN_CHECKS, DueCheck, due_checks
+from evenhand.workflows.raters.round_overview import RoundOverview, overview_of
+from evenhand.workflows.raters.round_result import round_agreement
 
 FEWEST_FRESH_ITEMS = 5
 

@@ -1,7 +1,6 @@
 """What anyone may know of a round at any time: its responses, and who has finished."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -11,6 +10,7 @@ from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix
 from evenhand.domain.round import Kind, Round
 from evenhand.store import responses, rounds, rubrics
+from evenhand.workflows.accounts.rater_names import spelled_as_in
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 
 
@@ -87,8 +87,24 @@ def closed_round(db: Connection, number: int | None) -> Round:
     return round
 
 
-def case_labels(db: Connection, keys: Iterable[str]) -> dict[str, str]:
-    """Each response's case id, with the start of its key where several responses share the id."""
-    cases = {key: response.case for key, response in responses.load(db, set(keys)).items()}
-    uses = Counter(cases.values())
-    return {key: case if uses[case] == 1 else f"{case}#{key[:6]}" for key, case in cases.items()}
+@dataclass(frozen=True, slots=True, kw_only=True)
+class WaitingRound:
+    round: int
+    kind: Kind
+    graded: int
+    total: int
+
+
+def rounds_waiting_for(rater: str, *, workspace: WorkspaceLike = None) -> list[WaitingRound]:
+    """Oldest first. One that they have finished is listed until it closes."""
+    with opened(workspace, create=False) as store, store.reading() as db:
+        return [
+            WaitingRound(
+                round=one.id,
+                kind=one.kind,
+                graded=len(rounds.grades(db, one.id, name)),
+                total=len(rounds.items(db, one.id)),
+            )
+            for one in rounds.every(db)
+            if not one.closed_at and (name := spelled_as_in(one.raters, rater)) in one.raters
+        ]

@@ -1,15 +1,15 @@
 """How well people agree on the responses in a workspace."""
 
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from sqlalchemy import Connection
 
 from evenhand.domain.rating import FileRating, Occasion, Rating
 from evenhand.stats.agreement import Agreement, measure_agreement
-from evenhand.store import grading, ratings, runs
+from evenhand.store import grading, ratings, responses, runs
 from evenhand.workflows.project.opening import WorkspaceLike, opened
-from evenhand.workflows.raters.figures import groups_of
-from evenhand.workflows.raters.overview import case_labels
 
 
 def stored_agreement(
@@ -31,6 +31,18 @@ def stored_agreement(
     measured = measure_agreement(rows, target=target, listed=listed, groups=groups)
     not_blind = sum(not rating.blind for rating in given)
     return replace(measured, not_blind=not_blind), {label: key for key, label in labels.items()}
+
+
+def case_labels(db: Connection, keys: Iterable[str]) -> dict[str, str]:
+    """Each response's case id, with the start of its key where several responses share the id."""
+    cases = {key: response.case for key, response in responses.load(db, set(keys)).items()}
+    uses = Counter(cases.values())
+    return {key: case if uses[case] == 1 else f"{case}#{key[:6]}" for key, case in cases.items()}
+
+
+def groups_of(db: Connection, labels: Mapping[str, str]) -> dict[str, str]:
+    """The group of each response that has one, by its label."""
+    return {labels[key]: one.group for key, one in responses.load(db, labels).items() if one.group}
 
 
 def _ratings(db: Connection, run: int | None) -> list[Rating]:
