@@ -53,6 +53,10 @@ class Response:
         """The same where ids are only positions. Identical rows are told apart by their order."""
         return fingerprint(None, self.fingerprint, occurrence)
 
+    def key_beside(self, key: str) -> str:
+        """Its key where that one is taken by the same words with other turns between them."""
+        return fingerprint(key, self.whole_fingerprint)
+
 
 def _as_saved(text: str | None) -> str:
     return (text or "").replace("\r\n", "\n").replace("\r", "\n")

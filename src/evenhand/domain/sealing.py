@@ -17,7 +17,7 @@ def unit_of(response: Response, response_key: str) -> str:
     """
     if response.group is not None:
         return fingerprint("group", response.group)
-    if response_key == response.key:
+    if response_key in (response.key, response.key_beside(response.key)):
         return fingerprint("case", response.case, response.utterance.strip())
     # The id is only a position, which sorting the sheet would change.
     return response_key

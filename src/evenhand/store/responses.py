@@ -1,22 +1,48 @@
-"""Stored responses, by the key that human grades are filed under."""
+"""Stored responses, by the key that human grades are filed under.
 
-from collections.abc import Iterable
+A key is made of a response's words. Where the same words came of other tool calls or another system
+prompt, the later response takes a key of its own. Format 0001 kept only the words, so one of its
+rows stands for the first whole conversation that has them, and keeps its grades.
+"""
+
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Row, select
 
 from evenhand.domain.response import Response
+from evenhand.store.shared_texts import SharedTexts
 from evenhand.store.sql import batches, upsert
 from evenhand.store.tables.base import now
 from evenhand.store.tables.runs import responses
 
 
-def add(db: Connection, keyed: Iterable[tuple[str, Response]]) -> None:
-    created_at = now()
-    rows = (
-        {
+def add(db: Connection, keyed: Sequence[tuple[str, Response]]) -> list[str]:
+    """Store responses under the keys proposed, and give the keys that they got."""
+    query = select(responses.c.key, responses.c.whole_fingerprint)
+    held: dict[str, str | None] = {
+        row.key: row.whole_fingerprint
+        for batch in batches(key for key, _ in keyed)
+        for row in db.execute(query.where(responses.c.key.in_(batch)))
+    }
+    shared, created_at = SharedTexts(db), now()
+    keys: list[str] = []
+    rows: dict[str, dict[str, Any]] = {}
+    completed: set[str] = set()
+    for key, response in keyed:
+        whole = response.whole_fingerprint
+        if key not in held:
+            held[key] = whole
+        elif held[key] is None and response.turns:
+            held[key] = whole
+            completed.add(key)
+        elif held[key] not in (None, whole):
+            key = response.key_beside(key)
+        keys.append(key)
+        rows[key] = {
             "key": key,
             "fingerprint": response.fingerprint,
+            "whole_fingerprint": whole,
             "case_id": response.case,
             "case_group": response.group,
             "created_at": created_at,
@@ -25,21 +51,23 @@ def add(db: Connection, keyed: Iterable[tuple[str, Response]]) -> None:
             "expected_response": response.expected_response,
             "context": response.context,
             "history": response.history or None,
+            "turns": shared.packed(response.turns) or None,
         }
-        for key, response in keyed
-    )
-    upsert(db, responses, rows, update=["case_group"])
+    upsert(db, responses, rows.values(), update=["case_group"])
+    upsert(db, responses, (rows[key] for key in completed), update=["whole_fingerprint", "turns"])
+    return keys
 
 
 def load(db: Connection, keys: Iterable[str]) -> dict[str, Response]:
+    shared = SharedTexts(db)
     return {
-        row.key: from_row(row)
+        row.key: _response(row, shared)
         for batch in batches(keys)
-        for row in db.execute(select(responses).where(responses.c.key.in_(batch)))
+        for row in db.execute(select(responses).where(responses.c.key.in_(batch))).all()
     }
 
 
-def from_row(row: Row[Any]) -> Response:
+def _response(row: Row[Any], shared: SharedTexts) -> Response:
     return Response(
         case=row.case_id,
         group=row.case_group,
@@ -48,16 +76,25 @@ def from_row(row: Row[Any]) -> Response:
         expected_response=row.expected_response,
         context=row.context,
         history=row.history or (),
+        turns=shared.unpacked(row.turns or ()),
     )
 
 
-def keys_by_fingerprint(db: Connection, fingerprints: Iterable[str]) -> dict[str, list[str]]:
-    """The stored responses with each content, oldest first."""
-    found: dict[str, list[str]] = {}
-    query = select(responses.c.fingerprint, responses.c.key).order_by(
-        responses.c.created_at, responses.c.key
-    )
-    for batch in batches(set(fingerprints)):
-        for fingerprint, key in db.execute(query.where(responses.c.fingerprint.in_(batch))):
-            found.setdefault(fingerprint, []).append(key)
-    return found
+def keys_alike(db: Connection, given: Sequence[Response]) -> list[list[str]]:
+    """For each response, the stored ones that may be the same, oldest first."""
+    words = [response.fingerprint for response in given]
+    found: dict[tuple[str, str | None], list[str]] = {}
+    query = select(
+        responses.c.fingerprint, responses.c.whole_fingerprint, responses.c.key
+    ).order_by(responses.c.created_at, responses.c.key)
+    for batch in batches(set(words)):
+        for row in db.execute(query.where(responses.c.fingerprint.in_(batch))):
+            found.setdefault((row.fingerprint, row.whole_fingerprint), []).append(row.key)
+    same = [
+        (found.get((said, response.whole_fingerprint), []), found.get((said, None), []))
+        for said, response in zip(words, given, strict=True)
+    ]
+    return [
+        whole + old if response.turns else old + whole
+        for (whole, old), response in zip(same, given, strict=True)
+    ]

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from sys import intern
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, func, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, case, func, select
 
+from evenhand.domain.case import CaseType
 from evenhand.domain.result import Counts, Outcome, Result
 from evenhand.domain.run import Run
 from evenhand.store import runs
@@ -16,6 +17,15 @@ WITH_HUMAN_GRADES = results.outerjoin(
     human_grades,
     (human_grades.c.response_key == results.c.response_key)
     & (human_grades.c.criterion == results.c.criterion),
+)
+
+# Where the user had the last word, the response answers an earlier message than the case's.
+_UTTERANCE = case(
+    (
+        responses.c.turns.is_not(None) & (results.c.type != CaseType.MULTI_TURN.value),
+        responses.c.utterance,
+    ),
+    else_=cases.c.utterance,
 )
 
 
@@ -79,7 +89,7 @@ def tally(db: Connection, run_id: int) -> tuple[Counts, int]:
 def _rows() -> Select[*tuple[Any, ...]]:
     return select(
         results,
-        cases.c.utterance,
+        _UTTERANCE.label("utterance"),
         responses.c.text,
         human_grades.c.grade.label("human_grade"),
         human_grades.c.reason.label("human_reason"),

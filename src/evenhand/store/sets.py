@@ -7,6 +7,7 @@ from sqlalchemy import Connection, Row, delete, func, select, update
 
 from evenhand.domain.fingerprint import fingerprint
 from evenhand.domain.stored_set import Reading, SetCase, StoredSet
+from evenhand.store.shared_texts import SharedTexts
 from evenhand.store.sql import insert_all
 from evenhand.store.tables.base import now
 from evenhand.store.tables.sets import set_cases, sets
@@ -17,7 +18,8 @@ _NUMBERS = range(2**31)
 def add(db: Connection, name: str, reading: Reading, cases: list[SetCase]) -> StoredSet:
     added = sets.insert().values(name=name, size=len(cases), reading=reading, created_at=now())
     stored = StoredSet(**db.execute(added.returning(sets)).one()._asdict())
-    insert_all(db, set_cases, (_row(stored.id, case) for case in cases))
+    shared = SharedTexts(db)
+    insert_all(db, set_cases, (_row(stored.id, case, shared) for case in cases))
     return stored
 
 
@@ -40,13 +42,14 @@ def cases_of(
     db: Connection, set_id: int, limit: int | None = None, offset: int = 0
 ) -> Iterable[SetCase]:
     query = select(set_cases).filter_by(set_id=set_id).order_by(set_cases.c.number)
-    return map(_case, db.execute(query.limit(limit).offset(offset)))
+    shared = SharedTexts(db)
+    return (_case(row, shared) for row in db.execute(query.limit(limit).offset(offset)))
 
 
 def case_at(db: Connection, set_id: int, number: int) -> SetCase | None:
     query = select(set_cases).filter_by(set_id=set_id, number=number)
     row = db.execute(query).first() if number in _NUMBERS else None
-    return _case(row) if row else None
+    return _case(row, SharedTexts(db)) if row else None
 
 
 def number_of(db: Connection, set_id: int, case_id: str) -> int | None:
@@ -66,7 +69,7 @@ def cases_before(db: Connection, set_id: int, number: int) -> int:
 
 def put_case(db: Connection, set_id: int, case: SetCase) -> None:
     remove_case(db, set_id, case.number)
-    db.execute(set_cases.insert().values(_row(set_id, case)))
+    db.execute(set_cases.insert().values(_row(set_id, case, SharedTexts(db))))
     _resize(db, set_id, 1)
 
 
@@ -79,15 +82,15 @@ def _resize(db: Connection, set_id: int, change: int) -> None:
     db.execute(update(sets).filter_by(id=set_id).values(size=sets.c.size + change))
 
 
-def _row(set_id: int, one: SetCase) -> dict[str, Any]:
+def _row(set_id: int, one: SetCase, shared: SharedTexts) -> dict[str, Any]:
     return {
         "set_id": set_id,
         "number": one.number,
         "id_fingerprint": fingerprint(one.case.id),
-        "body": one.case,
+        "body": shared.packed_case(one.case),
         "ratings": one.ratings,
     }
 
 
-def _case(row: Row[Any]) -> SetCase:
-    return SetCase(number=row.number, case=row.body, ratings=row.ratings)
+def _case(row: Row[Any], shared: SharedTexts) -> SetCase:
+    return SetCase(number=row.number, case=shared.unpacked_case(row.body), ratings=row.ratings)

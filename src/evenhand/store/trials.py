@@ -9,6 +9,7 @@ from evenhand.domain.case import Case
 from evenhand.domain.fingerprint import fingerprint
 from evenhand.domain.response import Reply
 from evenhand.domain.result import Finding, Outcome, StepResult
+from evenhand.store.shared_texts import SharedTexts
 from evenhand.store.sql import batches, insert_all, upsert
 from evenhand.store.tables.runs import CASE_DOCUMENT, cases, replies, results
 
@@ -60,11 +61,14 @@ def case_key(case: Case) -> str:
 
 def add(db: Connection, run_id: int, planned: Iterable[Trial]) -> None:
     """Store planned trials. Their responses must be stored already."""
+    shared = SharedTexts(db)
     for batch in batches(planned):
         keyed = [(case_key(trial.case), trial) for trial in batch]
-        upsert(
-            db, cases, ({"key": k, "utterance": t.case.utterance, "body": t.case} for k, t in keyed)
-        )
+        bodies = [
+            {"key": key, "utterance": trial.case.utterance, "body": shared.packed_case(trial.case)}
+            for key, trial in keyed
+        ]
+        upsert(db, cases, bodies)
         rows = (
             {
                 "run_id": run_id,
@@ -107,12 +111,13 @@ def load(db: Connection, run_id: int, numbers: Sequence[int], *, owing: bool) ->
         .where(_UNSETTLED if owing else literal(True))
     )
     found: dict[int, Trial] = {}
+    shared = SharedTexts(db)
     for row in sorted(db.execute(query), key=lambda row: row.position):
         if row.trial not in found:
             found[row.trial] = Trial(
                 number=row.trial,
                 repeat=row.repeat,
-                case=row.body,
+                case=shared.unpacked_case(row.body),
                 response_key=row.response_key,
                 replies=row.turns,
             )

@@ -33,8 +33,11 @@ responses = Table(
     Column("expected_response", Prose),
     Column("context", Prose),
     Column("history", Document(tuple[Turn, ...])),
+    Column("whole_fingerprint", Text),  # null in format 0001, which kept only the words
+    Column("turns", Document(tuple[Turn, ...])),
 )
 
+# A judge's instructions, and the system prompts of conversations.
 prompts = Table(
     "prompts",
     metadata,
@@ -56,6 +59,7 @@ judgements = Table(
     Column("answer", Document(Judgement), nullable=False),  # without its prompt
     Column("prompt_key", ForeignKey("prompts.key")),
     Column("prompt_case", Prose),
+    Column("prompt_opening_key", Text),  # in `prompts`: what comes before `prompt_case`
 )
 
 runs = Table(

@@ -1,7 +1,7 @@
 """Writes results as they arrive, in small batches, so that a killed run loses almost nothing."""
 
 import asyncio
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from evenhand.domain.response import Response
@@ -19,6 +19,7 @@ class Entries:
     judgements: list[Stored] = field(default_factory=list)
     responses: list[tuple[str, Response]] = field(default_factory=list)
     answered: list[trials.Answered] = field(default_factory=list)
+    """One for each of the responses, in the same order."""
     settled: list[trials.Settled] = field(default_factory=list)
 
     def __len__(self) -> int:
@@ -61,6 +62,10 @@ class Ledger:
             if entries.judgements:
                 judgements.add(db, entries.judgements, self._run_id)
             if self._run_id is not None:
-                responses.add(db, entries.responses)
-                trials.record_replies(db, self._run_id, entries.answered)
+                keys = responses.add(db, entries.responses)
+                answered = [
+                    replace(one, response_key=key)
+                    for one, key in zip(entries.answered, keys, strict=True)
+                ]
+                trials.record_replies(db, self._run_id, answered)
                 trials.settle(db, self._run_id, entries.settled)

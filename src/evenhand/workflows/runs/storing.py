@@ -105,21 +105,19 @@ def _store_responses(db: Connection, blueprint: Blueprint) -> dict[str, str]:
         if blueprint.plan.has_ids:
             keyed = [(response.key, response) for response in given]
         else:
-            known = responses.keys_by_fingerprint(db, (r.fingerprint for r in given))
-            keyed = [(_key_by_content(r, known, occurrences, taken), r) for r in given]
-        responses.add(db, keyed)
-        keys |= {response.case: key for key, response in keyed}
+            known = zip(given, responses.keys_alike(db, given), strict=True)
+            keyed = [(_key_by_content(r, alike, occurrences, taken), r) for r, alike in known]
+        keys |= zip((response.case for response in given), responses.add(db, keyed), strict=True)
     return keys
 
 
 def _key_by_content(
-    response: Response, known: Mapping[str, list[str]], occurrences: Counter[str], taken: set[str]
+    response: Response, alike: Sequence[str], occurrences: Counter[str], taken: set[str]
 ) -> str:
     """Without ids, a response is whichever stored one says the same, so sorting moves no grade."""
-    content = response.fingerprint
+    content = response.whole_fingerprint
     key = response.anonymous_key(occurrences[content])
     occurrences[content] += 1
-    alike = known.get(content, [])
     if key in taken or key not in alike:
         key = next((other for other in alike if other not in taken), key)
     taken.add(key)
