@@ -51,6 +51,7 @@ class RecordedGrade:
     """A grade that another tool's judge gave."""
 
     grade: int
+    score: float | None = None
     rationale: str | None = None
     criterion: str | None = None
     judge: str | None = None

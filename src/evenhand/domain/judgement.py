@@ -20,7 +20,9 @@ class Question:
     rubric: Rubric | None = None
     instructions: str | None = None
     explain: bool = False
-    """Ask for a rationale with the grade."""
+    """Ask for a rationale before the grade."""
+    scored: bool = False
+    """Ask for a score after the grade, too."""
     repeat: int = 0
     recorded_grades: tuple[RecordedGrade, ...] = ()
 
@@ -44,6 +46,8 @@ class Judgement:
     skipped: str | None = None
     """Why the judge had nothing to say."""
 
+    score: float | None = None
+    """Finer than the grade, on the same scale. No correction changes it."""
     rationale: str | None = None
     checks: dict[str, float] | None = None
     """The probability that each check holds, from a judge that gives them."""

@@ -19,6 +19,7 @@ class Finding:
     grade: int | None = None
     raw_grade: int | None = None
     """The judge's own grade, before any correction."""
+    score: float | None = None
     rationale: str | None = None
     """The judge's reasons, why a rule held or did not, or why the case was skipped."""
     error: str | None = None
@@ -47,6 +48,8 @@ class Result:
     """None until the case has been run."""
     response: str | None
     grade: int | None
+    score: float | None = None
+    """The judge's finer grade, where it gave one. No correction changes it."""
     rationale: str | None
     human_grade: int | None
     error: str | None

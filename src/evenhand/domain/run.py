@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from evenhand.domain.case import Case
+from evenhand.domain.form import Form
 
 NO_JUDGE = "none"
 """The `judge_name` of a run that only holds responses for raters."""
@@ -44,6 +45,10 @@ class Plan:
     """The run's own rubric versions."""
     case_rubrics: dict[str, int] = field(default_factory=dict)
     """The version that each name in the cases' `rubric` column stood for."""
+    reasons: bool = False
+    """In testing mode, the user asked for the judge's reasons."""
+    forms: dict[str, Form] = field(default_factory=dict)
+    """How the judge is asked about each rubric, by its fingerprint."""
     judge_settings: dict[str, Any] = field(default_factory=dict)
     agent_limits: dict[str, Any] = field(default_factory=dict)
 

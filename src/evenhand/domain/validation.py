@@ -9,9 +9,15 @@ from math import hypot
 from pydantic import BaseModel, ConfigDict
 
 from evenhand.domain.alignment import Alignment, Interval, Verdict
+from evenhand.domain.form import Form
 from evenhand.domain.wording import counted
 
 _BETWEEN_MODELS = ", "
+_FORMS = {
+    Form.GRADE: "a grade alone",
+    Form.REASONS: "reasons and a grade",
+    Form.SCORE: "reasons, a grade and a score",
+}
 
 
 class Validation(BaseModel):
@@ -24,6 +30,7 @@ class Validation(BaseModel):
     judge: str
     model: str | None = None
     """The version that the endpoint reported; several, if it changed in mid-run."""
+    asked_for: Form = Form.REASONS
     measured_on: date
     cases: int
     refined_on: int = 0
@@ -71,12 +78,14 @@ def validation_of(
     models: Iterable[str],
     day: date,
     refined_on: int,
+    form: Form = Form.REASONS,
 ) -> Validation:
     interval, kappa = alignment.intervals["linear"], alignment.weighted_kappa
     return Validation(
         rubric=rubric,
         judge=judge,
         model=_BETWEEN_MODELS.join(sorted(models)) or None,
+        asked_for=form,
         measured_on=day,
         cases=alignment.cases,
         refined_on=refined_on,
@@ -97,11 +106,16 @@ def newest_of_each(records: Iterable[Validation]) -> tuple[Validation, ...]:
 
 
 def trust_from(
-    records: Collection[Validation], *, rubric: str, judge: str, models: Collection[str]
+    records: Collection[Validation],
+    *,
+    rubric: str,
+    judge: str,
+    models: Collection[str],
+    form: Form = Form.REASONS,
 ) -> Trust:
     """Takes the records of the rubric's criterion, newest first."""
     if own := next((r for r in records if (r.rubric, r.judge) == (rubric, judge)), None):
-        return _trust_from_own(own, models)
+        return _trust_from_own(own, models, form)
     aligned = [record for record in records if record.verdict == Verdict.ALIGNED]
     if earlier := next((r for r in aligned if r.judge == judge), None):
         return _expired(earlier, "the rubric has changed")
@@ -126,13 +140,19 @@ def after_spot_checks(trust: Trust, checks: Alignment) -> Trust:
     return Trust(status=Standing.FALLEN, line=line, validation=record)
 
 
-def _trust_from_own(record: Validation, models: Collection[str]) -> Trust:
+def _trust_from_own(record: Validation, models: Collection[str], form: Form) -> Trust:
     if record.verdict != Verdict.ALIGNED:
         line = f"Not validated: the judge was measured {_basis(record)}, and was not aligned."
         return Trust(status=Standing.NOT_ALIGNED, line=line, validation=record)
     if not record.covers(models):
         now = _BETWEEN_MODELS.join(sorted(models))
         return _expired(record, f"the model has changed from {record.model} to {now}")
+    if form is not record.asked_for:
+        line = (
+            f"Not validated: this run asked the judge for {_FORMS[form]}, but it was measured "
+            f"{_basis(record)} giving {_FORMS[record.asked_for]}. A new run will ask that way."
+        )
+        return Trust(status=Standing.NOT_VALIDATED, line=line, validation=record)
     line = f"Validated against people {_basis(record)}."
     if record.refined_on:
         some = "all" if record.refined_on >= record.cases else f"{record.refined_on:,}"

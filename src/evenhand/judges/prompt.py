@@ -1,9 +1,9 @@
 """The text that a hosted judge reads."""
 
-from evenhand.domain.grade import GRADES
 from evenhand.domain.judgement import Question
 from evenhand.domain.response import Response
 from evenhand.domain.rubric import Example, Rubric
+from evenhand.domain.scale import Scale
 from evenhand.formats.catalogue import meaning_of
 from evenhand.judges.fence import fenced
 from evenhand.judges.templates import fill
@@ -13,11 +13,13 @@ def instructions_for(question: Question) -> str:
     """The part of the prompt that does not depend on the response."""
     case_format = fill("case_format")
     if question.rubric is not None:
+        grades = _grades(question.rubric.scale)
         return fill(
             "rubric",
             rubric=describe_rubric(question.rubric),
             case_format=case_format,
-            reply_format=fill("reply_explained_grade" if question.explain else "reply_grade"),
+            reply_format=fill(_reply_format(question), **grades),
+            **grades,
         )
     return fill(
         "instructions" if question.instructions else "agreement",
@@ -25,6 +27,18 @@ def instructions_for(question: Question) -> str:
         case_format=case_format,
         reply_format=fill("reply_passed"),
     )
+
+
+def _reply_format(question: Question) -> str:
+    if not question.explain:
+        return "reply_grade"
+    return "reply_scored_grade" if question.scored else "reply_explained_grade"
+
+
+def _grades(scale: Scale) -> dict[str, str]:
+    ends = f"from {scale.lowest} to {scale.highest}"
+    whole = "1 for pass or 0 for fail" if scale.pass_fail else f"a whole number {ends}"
+    return {"ends": ends, "whole": whole}
 
 
 def describe_case(response: Response) -> str:
@@ -40,7 +54,7 @@ def describe_rubric(rubric: Rubric) -> str:
         themes = (f"- {t.name} ({t.priority}): {meaning_of(t).strip()}" for t in rubric.themes)
         sections.append(fill("themes", themes="\n".join(themes)))
     sections.append("## Grades")
-    sections += (_describe_grade(rubric, grade) for grade in reversed(GRADES))
+    sections += (_describe_grade(rubric, grade) for grade in reversed(rubric.scale.grades))
     if rubric.examples:
         examples = "\n\n".join(map(_describe_example, rubric.examples))
         sections.append(fill("examples", examples=examples))

@@ -29,4 +29,7 @@ class Judge(Protocol):
     async def judge(self, question: Question) -> Judgement:
         """One case's fault comes back as `Judgement.error`. One that all would meet raises Halt."""
 
+    def from_cache(self, question: Question, stored: Judgement) -> Judgement:
+        """A stored answer, with what can be worked out from it without asking again."""
+
     async def aclose(self) -> None: ...

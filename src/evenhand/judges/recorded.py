@@ -63,7 +63,17 @@ class RecordedJudge:
         if len({recorded.grade for recorded in grades}) > 1:
             different = _listed(str(recorded.grade) for recorded in grades)
             return Judgement(error=f"This case has several recorded grades: {different}. Keep one.")
-        return Judgement(grade=grades[0].grade, rationale=grades[0].rationale, model=self._judge)
+        given, scale = grades[0], question.rubric.scale
+        if given.grade not in scale:
+            return Judgement(error=f"The recorded grade {given.grade} is off the scale {scale}.")
+        if given.score is not None and not scale.lowest <= given.score <= scale.highest:
+            return Judgement(error=f"The recorded score {given.score:g} is off the scale {scale}.")
+        return Judgement(
+            grade=given.grade, score=given.score, rationale=given.rationale, model=self._judge
+        )
+
+    def from_cache(self, question: Question, stored: Judgement) -> Judgement:
+        return stored
 
     async def aclose(self) -> None:
         pass

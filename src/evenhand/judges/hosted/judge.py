@@ -1,6 +1,7 @@
 """A judge that puts each question to a hosted model."""
 
 from dataclasses import replace
+from functools import partial
 
 from evenhand.domain.fingerprint import fingerprint
 from evenhand.domain.judgement import Judgement, Prompt, Question
@@ -17,7 +18,7 @@ MOST_TASKS_KEPT = 256
 class HostedJudge:
     def __init__(self, model: ChatModel) -> None:
         self._model = model
-        self._tasks: dict[tuple[str | None, str | None, bool], tuple[Ask[Verdict], str]] = {}
+        self._tasks: dict[object, tuple[Ask[Verdict], str]] = {}
 
     @property
     def name(self) -> str:
@@ -42,11 +43,12 @@ class HostedJudge:
 
     async def judge(self, question: Question) -> Judgement:
         answer = await self._model.ask(self._ask(question))
-        grade, passed, rationale = answer.value or Verdict()
+        grade, passed, rationale, score = answer.value or Verdict()
         return Judgement(
             grade=grade,
             passed=passed,
             error=answer.error,
+            score=score,
             rationale=rationale,
             prompt=answer.prompt,
             reply=answer.reply,
@@ -56,6 +58,9 @@ class HostedJudge:
             output_tokens=answer.output_tokens,
             seconds=answer.seconds,
         )
+
+    def from_cache(self, question: Question, stored: Judgement) -> Judgement:
+        return stored
 
     async def aclose(self) -> None:
         await self._model.aclose()
@@ -68,7 +73,7 @@ class HostedJudge:
     def _task(self, question: Question) -> tuple[Ask[Verdict], str]:
         """The request without its case, and the key of that. Most questions share one."""
         rubric_text = question.rubric.text_fingerprint if question.rubric else None
-        kind = (rubric_text, question.instructions, question.explain)
+        kind = (rubric_text, question.instructions, question.explain, question.scored)
         if kind not in self._tasks:
             if len(self._tasks) >= MOST_TASKS_KEPT:
                 self._tasks.clear()
@@ -81,5 +86,9 @@ def _task_for(question: Question) -> Ask[Verdict]:
     prompt = Prompt(instructions_for(question), "")
     if question.rubric is None:
         return Ask(prompt=prompt, schema=verdict.PASSED_SCHEMA, read=verdict.read_passed)
-    schema = verdict.EXPLAINED_GRADE_SCHEMA if question.explain else verdict.GRADE_SCHEMA
-    return Ask(prompt=prompt, schema=schema, read=verdict.read_grade)
+    scale, scored = question.rubric.scale, question.scored
+    return Ask(
+        prompt=prompt,
+        schema=verdict.grade_schema(scale, explain=question.explain, scored=scored),
+        read=partial(verdict.read_grade, scale=scale, scored=scored),
+    )

@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-from evenhand.domain.grade import GRADES
+from evenhand.domain.scale import Scale
 from evenhand.judges.hosted.apis import Json
 
 
@@ -11,6 +11,7 @@ class Verdict(NamedTuple):
     grade: int | None = None
     passed: bool | None = None
     rationale: str | None = None
+    score: float | None = None
 
 
 def _schema(**properties: Json) -> Json:
@@ -22,19 +23,31 @@ def _schema(**properties: Json) -> Json:
     }
 
 
-# An enum, since not every API enforces `minimum` and `maximum`.
-_GRADE = {"type": "integer", "enum": list(GRADES)}
-GRADE_SCHEMA = _schema(grade=_GRADE)
-EXPLAINED_GRADE_SCHEMA = _schema(rationale={"type": "string"}, grade=_GRADE)
 PASSED_SCHEMA = _schema(rationale={"type": "string"}, passed={"type": "boolean"})
 
 
-def read_grade(answer: Json) -> Verdict:
-    grade = answer.get("grade")
-    # To JSON Schema 4.0 is an integer. To Python so is True, which is no grade.
-    if isinstance(grade, bool) or not isinstance(grade, int | float) or grade not in GRADES:
-        raise _misfit(answer, "grade", "a whole number from 1 to 5")
-    return Verdict(grade=int(grade), rationale=_rationale(answer))
+def grade_schema(scale: Scale, *, explain: bool, scored: bool) -> Json:
+    # An enum, since not every API enforces `minimum` and `maximum`.
+    grade = {"type": "integer", "enum": list(scale.grades)}
+    if not explain:
+        return _schema(grade=grade)
+    score = {"score": {"type": "number"}} if scored else {}
+    return _schema(rationale={"type": "string"}, grade=grade, **score)
+
+
+def read_grade(answer: Json, scale: Scale, *, scored: bool) -> Verdict:
+    """A score that is missing or off the scale is left out: the grade stands without it."""
+    grade, score = _number(answer.get("grade")), _number(answer.get("score"))
+    # To JSON Schema 4.0 is an integer.
+    if grade is None or grade not in scale:
+        raise _misfit(answer, "grade", f"a whole number from {scale.lowest} to {scale.highest}")
+    if not scored or score is None or not scale.lowest <= score <= scale.highest:
+        return Verdict(grade=int(grade), rationale=_rationale(answer))
+    return Verdict(grade=int(grade), rationale=_rationale(answer), score=float(score))
+
+
+def _number(value: object) -> float | None:
+    return value if isinstance(value, int | float) and not isinstance(value, bool) else None
 
 
 def read_passed(answer: Json) -> Verdict:

@@ -14,6 +14,7 @@ from evenhand.domain.fingerprint import fingerprint
 from evenhand.domain.judgement import Question
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Priority, Rubric, Theme
+from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.formats.catalogue import find_theme, meaning_of
 from evenhand.judges.local.passages import one_line
 from evenhand.judges.local.wording import as_claim, requirements
@@ -87,7 +88,9 @@ def topics(question: Question) -> list[Topic]:
 
 def recipe_fingerprint(question: Question) -> str:
     """Of all that would be asked about any response."""
+    scale = question.rubric.scale if question.rubric else ONE_TO_FIVE
     return fingerprint(
+        *([] if scale == ONE_TO_FIVE else [str(scale)]),
         book().terse_answer,
         [
             (topic.name, topic.weight, rank, name, check.model_dump(), book().prompts[check.prompt])

@@ -71,6 +71,13 @@ class LocalJudge:
             return self._conclude(question, planned, {})
         return await self._ask(question, planned)
 
+    def from_cache(self, question: Question, stored: Judgement) -> Judgement:
+        """Answers of stored format 0001 have their checks, and no score."""
+        if stored.score is not None or not (question.rubric and stored.checks):
+            return stored
+        score = scoring.fine_score(_plan(question), stored.checks, question.rubric.scale)
+        return replace(stored, score=score)
+
     async def aclose(self) -> None:
         if self._loading:
             loading, self._loading = self._loading, None
@@ -103,11 +110,14 @@ class LocalJudge:
         self, question: Question, planned: Plan, answers: Mapping[str, float]
     ) -> Judgement:
         found = scoring.findings(planned, answers)
+        checks = {finding.step.name: round(finding.probability, 4) for finding in found}
+        scale = question.rubric.scale if question.rubric else None
         return Judgement(
-            grade=scoring.grade(found) if question.rubric else None,
+            grade=scoring.grade(found, scale) if scale else None,
+            score=scoring.fine_score(planned, checks, scale) if scale else None,
             passed=None if question.rubric else all(f.probability >= scoring.HOLDS for f in found),
             rationale=scoring.rationale(planned, found),
-            checks={finding.step.name: round(finding.probability, 4) for finding in found},
+            checks=checks,
             model=self._model,
         )
 

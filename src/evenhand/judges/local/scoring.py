@@ -5,12 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from evenhand.domain.grade import GRADES
+from evenhand.domain.scale import Scale
 from evenhand.judges.local.plan import Plan, Step
 
 HOLDS = 0.5
-_CUT_POINTS = (0.2, 0.35, 0.55, 0.75)
-"""A little under fifths, since the model is seldom sure of a paraphrase."""
+_MEANS, _PLACES = (0.0, 0.2, 0.35, 0.55, 0.75, 1.0), (0, 1 / 8, 3 / 8, 5 / 8, 7 / 8, 1)
+"""The checks' mean at each place on the scale where a grade of 1-5 starts. They are a little under
+fifths, since the model is seldom sure of a paraphrase."""
 _LONGEST_QUOTE = 90
 _COMBINE: dict[str, Callable[[list[float]], float]] = {
     "first": lambda parts: parts[0],
@@ -48,8 +49,22 @@ def score(found: Sequence[Finding]) -> float:
     return fmean([f.probability for f in found], [f.step.weight for f in found])
 
 
-def grade(found: Sequence[Finding]) -> int:
-    return GRADES[bisect_right(_CUT_POINTS, score(found))]
+def on_scale(mean: float, scale: Scale) -> float:
+    """The checks' mean as a fine grade."""
+    upper = min(bisect_right(_MEANS, mean), len(_MEANS) - 1)
+    along = (mean - _MEANS[upper - 1]) / (_MEANS[upper] - _MEANS[upper - 1])
+    place = _PLACES[upper - 1] + along * (_PLACES[upper] - _PLACES[upper - 1])
+    return scale.lowest + place * scale.span
+
+
+def grade(found: Sequence[Finding], scale: Scale) -> int:
+    return int(on_scale(score(found), scale) + 0.5)
+
+
+def fine_score(plan: Plan, checks: Mapping[str, float], scale: Scale) -> float:
+    """From the probabilities as they are stored, so that a cached answer gives the same."""
+    mean = fmean([checks[step.name] for step in plan.steps], [step.weight for step in plan.steps])
+    return round(on_scale(mean, scale), 2)
 
 
 def rationale(plan: Plan, found: Sequence[Finding]) -> str:
