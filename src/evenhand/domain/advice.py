@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from evenhand.domain.fix import Fix, Remark
-from evenhand.domain.grade import GRADES
 from evenhand.domain.rubric import Priority, Rubric
 from evenhand.domain.wording import counted, listed
 
@@ -36,21 +35,25 @@ def has_lapsed_correction(rubric: Rubric) -> bool:
 def _on_placeholders(rubric: Rubric) -> Iterator[Advice]:
     texts = {"the description": rubric.description}
     texts |= {f"the theme {theme.name}": theme.meaning or "" for theme in rubric.themes}
-    texts |= {f"grade {grade}": own.definition for grade, own in rubric.grades.items()}
+    texts |= {f"grade {rubric.scale.show(g)}": own.definition for g, own in rubric.grades.items()}
     if unwritten := [part for part, text in texts.items() if text.startswith(PLACEHOLDER)]:
         yield Advice("unfinished", f"Replace the {PLACEHOLDER} in {listed(unwritten)}.")
 
 
 def _on_grades(rubric: Rubric) -> Iterator[Advice]:
-    if undefined := [grade for grade in GRADES if grade not in rubric.grades]:
+    scale = rubric.scale
+    undefined = [scale.show(grade) for grade in scale.grades if grade not in rubric.grades]
+    # No one defines eleven grades: on a wide scale, both ends and one between are enough.
+    anchored = len(rubric.grades) > 2 and {scale.lowest, scale.highest} <= rubric.grades.keys()
+    if undefined and not (anchored and len(scale.grades) > len(scale.levels)):
         yield Advice(
             "undefined_grades",
             f"Define {_numbered('grade', undefined)}. Without a definition a grade has only its "
             "general meaning, and graders draw its lines in different places.",
         )
-    alike: dict[str, list[int]] = {}
+    alike: dict[str, list[str]] = {}
     for grade, own in sorted(rubric.grades.items()):
-        alike.setdefault(" ".join(own.definition.casefold().split()), []).append(grade)
+        alike.setdefault(" ".join(own.definition.casefold().split()), []).append(scale.show(grade))
     for grades in alike.values():
         if len(grades) > 1:
             yield Advice(
@@ -98,8 +101,10 @@ def _on_balance(rubric: Rubric) -> Iterator[Advice]:
 def _on_examples(rubric: Rubric) -> Iterator[Advice]:
     at_odds, unexplained, repeats = [], [], []
     seen = set()
+    middle = (rubric.scale.lowest + rubric.scale.highest) / 2
     for number, example in enumerate(rubric.examples, 1):
-        if example.grade in {"good": (1, 2), "bad": (4, 5)}[example.label]:
+        grade = middle if example.grade is None else example.grade
+        if grade < middle if example.label == "good" else grade > middle:
             at_odds.append(number)
         if not example.reason:
             unexplained.append(number)
@@ -135,6 +140,6 @@ def _on_correction(rubric: Rubric) -> Iterator[Advice]:
         )
 
 
-def _numbered(noun: str, numbers: Iterable[int]) -> str:
+def _numbered(noun: str, numbers: Iterable[int | str]) -> str:
     each = list(map(str, numbers))
     return f"{noun}{'s' if len(each) > 1 else ''} {listed(each)}"

@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from evenhand.domain.scale import ONE_TO_FIVE, Scale
+
 Interval = tuple[float, float]
 
 FEWEST_CASES = 15
 LEAST_KAPPA = 0.6
-WIDEST_MEAN_GAP = 1 / 3
+WIDEST_MEAN_GAP = 1 / 12
+"""As a share of the scale's span: a third of a grade on 1-5."""
 # Figures are ratios of counts, so one that should equal its threshold may miss it by a bit.
 _ROUNDING = 1e-9
 _BANDS = ((0.9, "excellent"), (0.8, "very good"), (0.75, "good"), (0.6, "fair"), (0.0, "poor"))
@@ -76,7 +79,8 @@ class Alignment:
     cases: int
     exact: float
     linear: float
-    within_one: float
+    within_one: float | None
+    """None on pass/fail, where every grade is within one of every other."""
     lenient: int
     strict: int
     net_bias: float
@@ -90,7 +94,7 @@ class Alignment:
     intervals: dict[str, Interval | None]
     """95% intervals for `exact`, `linear` and `weighted_kappa`."""
     confusion: tuple[tuple[int, ...], ...]
-    """Counts, with a row for each human grade and a column for each of the judge's, from 1."""
+    """Counts: a row for each human grade, a column for each of the judge's, lowest first."""
     by_human_grade: dict[int, GradeAlignment]
     at_passing_grade: AtPassingGrade
     undefined: dict[str, str]
@@ -100,6 +104,7 @@ class Alignment:
     verdict: Verdict
     reasons: tuple[str, ...]
     """Each test that the judge missed, in words."""
+    scale: Scale = ONE_TO_FIVE
 
     @property
     def mean_gap(self) -> float:
@@ -111,8 +116,8 @@ def band(linear: float) -> str:
     return next(name for floor, name in _BANDS if linear >= floor - _ROUNDING)
 
 
-def is_offset(mean_gap: float) -> bool:
-    return abs(mean_gap) > WIDEST_MEAN_GAP + _ROUNDING
+def is_offset(mean_gap: float, scale: Scale = ONE_TO_FIVE) -> bool:
+    return abs(mean_gap) > WIDEST_MEAN_GAP * scale.span + _ROUNDING
 
 
 def shortfalls(
@@ -124,32 +129,46 @@ def shortfalls(
     constant_linear: float,
     mean_gap: float,
     targets: Targets,
+    scale: Scale = ONE_TO_FIVE,
 ) -> tuple[str, ...]:
     """The tests of an aligned judge that these figures miss."""
     missed = []
+    # On pass/fail, linear and exact alignment are one figure, and kappa has nothing to weigh.
+    alignment, name = (
+        ("Agreement", "Kappa") if scale.pass_fail else ("Linear alignment", "Weighted kappa")
+    )
     if linear <= constant_linear + _ROUNDING:
         verb = "beats" if linear < constant_linear - _ROUNDING else "matches"
         missed.append(
             f"The constant guess ({constant_linear:.1%}) {verb} the judge ({linear:.1%}): "
-            f"always saying {constant_grade} is {'closer' if verb == 'beats' else 'as close'} "
-            "to people."
+            f"always saying {scale.show(constant_grade)} is "
+            f"{'closer' if verb == 'beats' else 'as close'} to people."
         )
     if linear < targets.linear - _ROUNDING:
-        missed.append(
-            f"Linear alignment is {linear:.1%}, under the {targets.linear * 100:g}% target."
-        )
+        missed.append(f"{alignment} is {linear:.1%}, under the {targets.linear * 100:g}% target.")
     if targets.exact is not None and exact < targets.exact - _ROUNDING:
         missed.append(f"Exact alignment is {exact:.1%}, under the {targets.exact * 100:g}% target.")
     if kappa is None:
-        missed.append("Weighted kappa is undefined, because the grades do not vary.")
+        missed.append(f"{name} is undefined, because the grades do not vary.")
     elif kappa < LEAST_KAPPA - _ROUNDING:
-        missed.append(f"Weighted kappa is {min(kappa, 0.59):.2f}, under the {LEAST_KAPPA} needed.")
-    if is_offset(mean_gap):
-        missed.append(
-            f"The judge grades {abs(mean_gap):.2f} {'higher' if mean_gap > 0 else 'lower'} than "
-            "people on average; a third of a grade is allowed."
-        )
+        missed.append(f"{name} is {min(kappa, 0.59):.2f}, under the {LEAST_KAPPA} needed.")
+    if is_offset(mean_gap, scale):
+        missed.append(_offset_in_words(mean_gap, scale))
     return tuple(missed)
+
+
+def _offset_in_words(mean_gap: float, scale: Scale) -> str:
+    side, allowed = "higher" if mean_gap > 0 else "lower", WIDEST_MEAN_GAP * scale.span
+    if scale.pass_fail:
+        return (
+            f"The judge's pass rate is {abs(mean_gap) * 100:.1f} points {side} than people's; "
+            f"{allowed * 100:.1f} are allowed."
+        )
+    part = {3: "a quarter", 4: "a third"}.get(scale.span, f"{allowed:.2f}")
+    return (
+        f"The judge grades {abs(mean_gap):.2f} {side} than people on average; "
+        f"{part} of a grade is allowed."
+    )
 
 
 def verdict(cases: int, missed: tuple[str, ...]) -> Verdict:

@@ -6,7 +6,8 @@ from datetime import datetime
 from enum import StrEnum
 from statistics import median_low
 
-DISPUTED_RANGE = 2
+from evenhand.domain.criterion import scale_of
+
 UNNAMED_RATER = "human"
 """Stands for whoever filled in a `human_grade` column."""
 
@@ -85,5 +86,5 @@ def human_grade(history: Iterable[Rating]) -> HumanGrade:
         reason=next((r.reason for r in ratings if r.grade == grade and r.reason), None),
         ratings=ratings,
         agreed=False,
-        disputed=max(grades) - min(grades) >= DISPUTED_RANGE,
+        disputed=max(grades) - min(grades) >= scale_of(ratings[0].criterion).disputed_range,
     )

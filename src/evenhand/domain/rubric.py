@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from evenhand.domain.correction import Correction
+from evenhand.domain.criterion import criterion_key
 from evenhand.domain.fingerprint import fingerprint
 from evenhand.domain.names import canonical
 from evenhand.domain.response import Response
@@ -94,9 +95,14 @@ class Rubric(_Part):
         return self.scale.usual_passing_grade if self.passing_grade is None else self.passing_grade
 
     @property
-    def criterion_key(self) -> str:
-        """What its human grades are filed under."""
+    def criterion_name(self) -> str:
+        """As files and people name its criterion."""
         return canonical(self.criterion or self.name)
+
+    @property
+    def criterion_key(self) -> str:
+        """What its human grades are filed under. It differs from scale to scale."""
+        return criterion_key(self.criterion_name, self.scale)
 
     @cached_property
     def text_fingerprint(self) -> str:

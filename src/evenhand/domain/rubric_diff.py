@@ -39,7 +39,7 @@ def _shared(kind: str, parts: dict[str, str], others: dict[str, str]) -> list[st
 
 
 def _parts(rubric: Rubric) -> dict[str, str]:
-    parts = {"criterion": rubric.criterion_key, "description": rubric.description}
+    parts = {"criterion": rubric.criterion_name, "description": rubric.description}
     parts["scale"] = str(rubric.scale)
     if rubric.passing_grade is not None:
         parts["passing grade"] = rubric.scale.show(rubric.passing_grade)

@@ -134,6 +134,11 @@ class Scale:
         return self.highest == 1
 
     @property
+    def disputed_range(self) -> int:
+        """Grades this far apart disagree. With only two grades, any difference does."""
+        return min(2, self.span)
+
+    @property
     def usual_passing_grade(self) -> int:
         """The first grade at least two thirds of the way up."""
         return self.highest - self.span // 3

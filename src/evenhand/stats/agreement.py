@@ -1,14 +1,16 @@
 """How well raters agree, and what they should look at, from their grades alone."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from evenhand.domain.criterion import name_of, scale_of
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.names import canonical
-from evenhand.domain.rating import DISPUTED_RANGE, FileRating
+from evenhand.domain.rating import FileRating
+from evenhand.domain.scale import Scale
 from evenhand.stats.alpha import LEVELS
 from evenhand.stats.grade_table import GradeTable, Integers, numbered
 from evenhand.stats.proportion import wilson
@@ -22,7 +24,7 @@ from evenhand.stats.rater_differences import (
 )
 from evenhand.stats.readings import reading
 from evenhand.stats.reliability import ICC_FORMS, Basis, reliability
-from evenhand.stats.shares import TARGET, Shares, class_counts, shares
+from evenhand.stats.shares import CLASSES, TARGET, Shares, class_counts, shares
 
 NO_CRITERION = "overall"
 DIVERGENT_ITEMS_LISTED = 100
@@ -44,6 +46,7 @@ class DivergentItem:
 
 @dataclass(frozen=True, kw_only=True)
 class CriterionAgreement(Shares):
+    scale: Scale
     raters: int
     cohen_kappa: float | None
     weighted_kappa: float | None
@@ -94,38 +97,54 @@ def measure_agreement(
     target: float = TARGET,
     listed: int | None = DIVERGENT_ITEMS_LISTED,
     groups: Mapping[str, str] | None = None,
+    scale: Scale | None = None,
 ) -> Agreement:
-    """`listed` caps each criterion's divergent items. `groups` goes by case."""
+    """`listed` caps each criterion's divergent items. `groups` goes by case.
+
+    `scale` is for grades from a file. Without it, each criterion is a key that tells its own.
+    """
     criteria = {}
-    counts = np.zeros(DISPUTED_RANGE + 1, np.int64)
-    for name, rows in _by_criterion(ratings):
+    counts = np.zeros(CLASSES, np.int64)
+    for name, own_scale, rows in _by_criterion(ratings, scale):
         items, cases = numbered(row.case for row in rows)
         raters, names = numbered(row.rater for row in rows)
-        table = GradeTable(items, raters, np.fromiter((row.grade for row in rows), np.int64))
+        grades = np.fromiter((row.grade for row in rows), np.int64)
+        table = GradeTable(items, raters, grades, own_scale)
         _refuse_faults(table, rows)
         together = numbered(groups.get(case, (case,)) for case in cases)[0] if groups else None
         divergent = _divergent_items(table, rows, cases, listed)
         criteria[name] = _measure(table, names, together, target, divergent)
         counts += class_counts(table)
-    return Agreement(overall=shares(counts, target), criteria=criteria, target=target)
+    two_grades = all(one.scale.span == 1 for one in criteria.values() if one.items)
+    overall = shares(counts, target, two_grades=two_grades)
+    return Agreement(overall=overall, criteria=criteria, target=target)
 
 
-def _by_criterion(ratings: Iterable[FileRating]) -> list[tuple[str, list[FileRating]]]:
+def _by_criterion(
+    ratings: Iterable[FileRating], scale: Scale | None
+) -> list[tuple[str, Scale, list[FileRating]]]:
     as_typed: defaultdict[str, list[FileRating]] = defaultdict(list)
     for rating in ratings:
         as_typed[rating.criterion or NO_CRITERION].append(rating)
     merged: dict[str, tuple[str, list[FileRating]]] = {}
     for name in sorted(as_typed, key=lambda name: (-len(as_typed[name]), name)):
         merged.setdefault(canonical(name), (name, []))[1].extend(as_typed[name])
-    return [merged[key] for key in sorted(merged)]
+    found = [merged[key] for key in sorted(merged)]
+    if scale:
+        return [(name, scale, rows) for name, rows in found]
+    # A criterion is shown with its scale only where it has grades on two.
+    uses = Counter(name_of(key) for key, _ in found)
+    return [
+        (name_of(key) if uses[name_of(key)] == 1 else key, scale_of(key), rows)
+        for key, rows in found
+    ]
 
 
 def _refuse_faults(table: GradeTable, rows: Sequence[FileRating]) -> None:
-    if len(off_scale := np.flatnonzero((table.grade < 1) | (table.grade > 5))):
+    if len(off_scale := np.flatnonzero(~np.isin(table.grade, table.scale.grades))):
         row = rows[off_scale[0]]
         raise EvenhandError(
-            f"{row.rater!r} gave case {row.case!r} the grade {row.grade}; "
-            "use a whole number from 1 to 5"
+            f"{row.rater!r} gave case {row.case!r} the grade {row.grade}; use {table.scale.choices}"
         )
     if len(repeats := table.repeats()):
         row = rows[repeats[0]]
@@ -143,15 +162,18 @@ def _measure(
 ) -> CriterionAgreement:
     counts = class_counts(table)
     figures = reliability(table, names, groups)
+    two_grades = table.scale.span == 1
     return CriterionAgreement(
-        **vars(shares(counts, target)),
+        **vars(shares(counts, target, two_grades=two_grades)),
+        scale=table.scale,
         raters=len(names),
         cohen_kappa=figures["cohen_kappa"].value,
         weighted_kappa=figures["weighted_kappa"].value,
         fleiss_kappa=figures["fleiss_kappa"].value,
         alpha={level: figures[f"alpha.{level}"].value for level in LEVELS},
         icc={form: figures[f"icc.{form}"].value for form in ICC_FORMS},
-        intervals=_share_intervals(counts) | {key: one.interval for key, one in figures.items()},
+        intervals=_share_intervals(counts, two_grades)
+        | {key: one.interval for key, one in figures.items()},
         readings={
             key: reading(key, one.value, one.interval)
             for key, one in figures.items()
@@ -159,7 +181,7 @@ def _measure(
         },
         undefined={key: one.undefined for key, one in figures.items() if one.undefined},
         used={key: one.basis for key, one in figures.items() if one.basis},
-        suited="weighted_kappa" if len(names) == 2 else "alpha.ordinal",
+        suited=_suited(len(names), two_grades),
         left_out=int((table.sizes == 1).sum()),
         divergent_items=divergent_items,
         pairs=rater_pairs(table, names),
@@ -168,17 +190,28 @@ def _measure(
     )
 
 
-def _share_intervals(counts: Integers) -> dict[str, tuple[float, float] | None]:
+def _suited(raters: int, two_grades: bool) -> str:
+    if two_grades:
+        return "cohen_kappa" if raters == 2 else "alpha.nominal"
+    return "weighted_kappa" if raters == 2 else "alpha.ordinal"
+
+
+def _share_intervals(counts: Integers, two_grades: bool) -> dict[str, tuple[float, float] | None]:
     exact, adjacent, divergent = counts.tolist()
     items = exact + adjacent + divergent
-    hits = {"exact": exact, "within_one": exact + adjacent}
-    return {key: wilson(hit / items, items) if items else None for key, hit in hits.items()}
+    return {
+        "exact": wilson(exact / items, items) if items else None,
+        "within_one": wilson((exact + adjacent) / items, items)
+        if items and not two_grades
+        else None,
+    }
 
 
 def _divergent_items(
     table: GradeTable, rows: Sequence[FileRating], cases: Sequence[str], listed: int | None
 ) -> tuple[DivergentItem, ...]:
-    by_case = sorted(np.flatnonzero(table.ranges >= DISPUTED_RANGE).tolist(), key=cases.__getitem__)
+    divergent = np.flatnonzero(table.ranges >= table.scale.disputed_range)
+    by_case = sorted(divergent.tolist(), key=cases.__getitem__)
     items = np.array(by_case, np.int64)
     items = items[np.argsort(-table.ranges[items], kind="stable")][:listed]
     return tuple(

@@ -1,4 +1,4 @@
-"""The alignment figures, all computed from a 5 by 5 table of human against judge's grades."""
+"""The alignment figures, all computed from a table of human against judge's grades."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -15,16 +15,11 @@ from evenhand.domain.alignment import (
     Interval,
     Targets,
 )
-from evenhand.domain.grade import GRADES, WIDEST_GAP
+from evenhand.domain.scale import ONE_TO_FIVE, Scale
 from evenhand.stats.bootstrap import percentile_interval, resampled_kinds
 from evenhand.stats.kappa import weighted_kappa
 from evenhand.stats.proportion import grouped_wilson, wilson
 
-_GRADES = np.array(GRADES)
-_SIZE = len(GRADES)
-GAP = _GRADES[None, :] - _GRADES[:, None]
-"""The judge's grade minus people's, for each cell of a table."""
-CLOSENESS = 1 - np.abs(GAP) / WIDEST_GAP
 _DEFAULT_TARGETS = Targets()
 
 _Kind = tuple[tuple[int, int, int], ...]
@@ -32,25 +27,32 @@ _Kind = tuple[tuple[int, int, int], ...]
 
 
 def measure_alignment(
-    pairs: Iterable[GradePair], targets: Targets = _DEFAULT_TARGETS, *, passing_grade: int = 4
+    pairs: Iterable[GradePair],
+    targets: Targets = _DEFAULT_TARGETS,
+    *,
+    scale: Scale = ONE_TO_FIVE,
+    passing_grade: int | None = None,
 ) -> Alignment:
     """Every figure, with its interval and the verdict. Needs at least one pair."""
+    if passing_grade is None:
+        passing_grade = scale.usual_passing_grade
+    grades, (gap, closeness) = np.array(scale.grades), _weights(scale)
     groups = _kinds(pairs, passing_grade)
     tables: Counter[tuple[int, ...]] = Counter()
     for kind, count in groups.items():
-        tables[_flat_table(kind)] += count
+        tables[_flat_table(kind, scale)] += count
     # Sorted, so that the order of the cases does not change the resamples.
     kinds, frequency = map(np.array, zip(*sorted(tables.items()), strict=True))
-    kinds = kinds.reshape(-1, _SIZE, _SIZE)
+    kinds = kinds.reshape(-1, *gap.shape)
     table = np.tensordot(frequency, kinds, 1)
     cases = int(table.sum())
-    exact, linear = float(_share(table, GAP == 0)), float(_share(table, CLOSENESS))
-    lenient, strict = int(table[GAP > 0].sum()), int(table[GAP < 0].sum())
+    exact, linear = float(_share(table, gap == 0)), float(_share(table, closeness))
+    lenient, strict = int(table[gap > 0].sum()), int(table[gap < 0].sum())
     kappa = float(weighted_kappa(table))
     defined_kappa = None if np.isnan(kappa) else kappa
-    constants = table.sum(axis=1) @ CLOSENESS / cases
-    constant_grade, constant_linear = GRADES[int(constants.argmax())], float(constants.max())
-    judge_mean, human_mean = (float(table.sum(axis=axis) @ _GRADES / cases) for axis in (0, 1))
+    constants = table.sum(axis=1) @ closeness / cases
+    constant_grade, constant_linear = scale.grades[int(constants.argmax())], float(constants.max())
+    judge_mean, human_mean = (float(table.sum(axis=axis) @ grades / cases) for axis in (0, 1))
     missed = rules.shortfalls(
         exact=exact,
         linear=linear,
@@ -59,25 +61,27 @@ def measure_alignment(
         constant_linear=constant_linear,
         mean_gap=judge_mean - human_mean,
         targets=targets,
+        scale=scale,
     )
     return Alignment(
+        scale=scale,
         cases=cases,
         exact=exact,
         linear=linear,
-        within_one=float(_share(table, np.abs(GAP) <= 1)),
+        within_one=float(_share(table, np.abs(gap) <= 1)) if scale.span > 1 else None,
         lenient=lenient,
         strict=strict,
         net_bias=(lenient - strict) / (lenient + strict) if lenient + strict else 0.0,
-        minor=int(table[np.abs(GAP) == 1].sum()),
-        major=int(table[np.abs(GAP) > 1].sum()),
+        minor=int(table[np.abs(gap) == 1].sum()),
+        major=int(table[np.abs(gap) > 1].sum()),
         weighted_kappa=defined_kappa,
         constant_grade=constant_grade,
         constant_linear=constant_linear,
         judge_mean=judge_mean,
         human_mean=human_mean,
-        intervals=_intervals(table, kinds, frequency),
+        intervals=_intervals(table, kinds, frequency, scale),
         confusion=tuple(map(tuple, table.tolist())),
-        by_human_grade=_by_human_grade(table),
+        by_human_grade=_by_human_grade(table, scale),
         at_passing_grade=_at_passing_grade(groups, passing_grade),
         undefined={"weighted_kappa": "grades do not vary"} if defined_kappa is None else {},
         band=rules.band(linear),
@@ -85,6 +89,12 @@ def measure_alignment(
         verdict=rules.verdict(cases, missed),
         reasons=missed,
     )
+
+
+def _weights(scale: Scale) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """For each cell of a table: the judge's grade minus people's, and its linear alignment."""
+    gap = -np.subtract.outer(scale.grades, scale.grades)
+    return gap, 1 - np.abs(gap) / scale.span
 
 
 def _kinds(pairs: Iterable[GradePair], passing_grade: int) -> Counter[_Kind]:
@@ -97,9 +107,12 @@ def _kinds(pairs: Iterable[GradePair], passing_grade: int) -> Counter[_Kind]:
     return Counter(tuple(sorted(cases)) for cases in members.values())
 
 
-def _flat_table(kind: _Kind) -> tuple[int, ...]:
+def _flat_table(kind: _Kind, scale: Scale) -> tuple[int, ...]:
     counts = Counter((human, judge) for human, judge, _ in kind)
-    return tuple(counts[human, judge] for human in GRADES for judge in GRADES)
+    table = tuple(counts[human, judge] for human in scale.grades for judge in scale.grades)
+    if sum(table) != len(kind):
+        raise ValueError(f"Some of the grades {list(counts)} are not on the scale {scale}.")
+    return table
 
 
 def _at_passing_grade(groups: Counter[_Kind], passing_grade: int) -> AtPassingGrade:
@@ -129,38 +142,45 @@ def _share(tables: NDArray[np.number], weights: NDArray[np.generic]) -> NDArray[
 
 
 def _intervals(
-    table: NDArray[np.integer], kinds: NDArray[np.integer], frequency: NDArray[np.integer]
+    table: NDArray[np.integer],
+    kinds: NDArray[np.integer],
+    frequency: NDArray[np.integer],
+    scale: Scale,
 ) -> dict[str, Interval | None]:
-    groups = int(frequency.sum())
-    draws = resampled_kinds(kinds.reshape(len(kinds), -1), frequency).reshape(-1, _SIZE, _SIZE)
+    groups, (gap, closeness) = int(frequency.sum()), _weights(scale)
+    draws = resampled_kinds(kinds.reshape(len(kinds), -1), frequency).reshape(-1, *gap.shape)
     cases = int(table.sum())
 
     # The bootstrap alone gives no width when every case agrees, so the shares use Wilson's.
-    exact = float(_share(table, GAP == 0))
-    variance = float(_share(draws, GAP == 0).var())
+    exact = float(_share(table, gap == 0))
+    variance = float(_share(draws, gap == 0).var())
     effective = min(cases, exact * (1 - exact) / variance) if variance > 1e-12 else groups
 
-    linear = float(_share(table, CLOSENESS))
-    low, high = np.quantile(_share(draws, CLOSENESS), [0.025, 0.975]).tolist()
+    linear = float(_share(table, closeness))
+    low, high = np.quantile(_share(draws, closeness), [0.025, 0.975]).tolist()
     # The same blind spot: gaps that were never seen could still occur this often.
-    unseen = wilson(0.0, groups)[1] / WIDEST_GAP if high - low < 1e-12 else 0.0
+    unseen = wilson(0.0, groups)[1] / scale.span if high - low < 1e-12 else 0.0
 
     kappas = percentile_interval(weighted_kappa(draws)) if groups > 1 else None
+    of_exact = wilson(exact, effective)
+    of_linear = max(0.0, min(low, linear) - unseen), min(1.0, max(high, linear) + unseen)
     return {
-        "exact": wilson(exact, effective),
-        "linear": (max(0.0, min(low, linear) - unseen), min(1.0, max(high, linear) + unseen)),
+        "exact": of_exact,
+        # With two grades they are one figure.
+        "linear": of_linear if scale.span > 1 else of_exact,
         "weighted_kappa": kappas,
     }
 
 
-def _by_human_grade(table: NDArray[np.integer]) -> dict[int, GradeAlignment]:
+def _by_human_grade(table: NDArray[np.integer], scale: Scale) -> dict[int, GradeAlignment]:
+    closeness = _weights(scale)[1]
     return {
         grade: GradeAlignment(
             cases=int(row.sum()),
-            exact=float(row[grade - 1] / row.sum()),
-            linear=float(row @ CLOSENESS[grade - 1] / row.sum()),
-            judge_mean=float(row @ _GRADES / row.sum()),
+            exact=float(row[grade - scale.lowest] / row.sum()),
+            linear=float(row @ closeness[grade - scale.lowest] / row.sum()),
+            judge_mean=float(row @ scale.grades / row.sum()),
         )
-        for grade, row in zip(GRADES, table, strict=True)
+        for grade, row in zip(scale.grades, table, strict=True)
         if row.any()
     }

@@ -5,24 +5,22 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from evenhand.domain.grade import GRADES
-
 Level = Literal["nominal", "ordinal", "interval"]
 LEVELS: tuple[Level, ...] = ("nominal", "ordinal", "interval")
 
 
 def coincidences(tallies: ArrayLike) -> NDArray[np.float64]:
-    """One 5x5 matrix for each item, from how often it got each grade. It needs two grades or more.
+    """A matrix for each item, from how often it got each grade. It needs two grades or more.
 
     The matrices of several items add up, which is what makes resampling cheap.
     """
     counts = np.asarray(tallies, dtype=np.float64)
-    others = counts[..., None, :] - np.eye(len(GRADES))
+    others = counts[..., None, :] - np.eye(counts.shape[-1])
     return np.asarray(counts[..., None] * others / (counts.sum(axis=-1) - 1)[..., None, None])
 
 
 def krippendorff_alpha(matrices: ArrayLike, level: Level) -> NDArray[np.float64]:
-    """Alpha of each coincidence matrix in an array of shape (..., 5, 5).
+    """Alpha of each coincidence matrix in an array of shape (..., grades, grades).
 
     NaN where the grades do not vary.
     """
@@ -36,8 +34,9 @@ def krippendorff_alpha(matrices: ArrayLike, level: Level) -> NDArray[np.float64]
 
 
 def _distances(totals: NDArray[np.float64], level: Level) -> NDArray[np.float64]:
+    size = totals.shape[-1]
     if level == "nominal":
-        return 1 - np.eye(len(GRADES))
+        return 1 - np.eye(size)
     # The ordinal distance between two grades is that between their mid-ranks.
-    places = totals.cumsum(axis=-1) - totals / 2 if level == "ordinal" else np.array(GRADES, float)
+    places = totals.cumsum(axis=-1) - totals / 2 if level == "ordinal" else np.arange(float(size))
     return np.asarray((places[..., :, None] - places[..., None, :]) ** 2)

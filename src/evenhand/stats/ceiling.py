@@ -8,8 +8,9 @@ from statistics import median_low
 import numpy as np
 
 from evenhand.domain.alignment import FEWEST_CASES
-from evenhand.domain.grade import GRADES, WIDEST_GAP
+from evenhand.domain.criterion import scale_of
 from evenhand.domain.rating import HumanGrade
+from evenhand.domain.scale import Scale
 from evenhand.stats.kappa import weighted_kappa
 
 _Comparison = tuple[int, int, int]
@@ -60,6 +61,7 @@ def human_ceiling(human: Mapping[str, HumanGrade], judge: Mapping[str, int]) -> 
         if len(ratings) < 2 or key not in judge:
             continue
         cases += 1
+        scale = scale_of(ratings[0].criterion)
         for rating in ratings:
             others = median_low(other.grade for other in ratings if other is not rating)
             by_rater[rating.rater].append((rating.grade, judge[key], others))
@@ -67,11 +69,11 @@ def human_ceiling(human: Mapping[str, HumanGrade], judge: Mapping[str, int]) -> 
         return None
     raters = []
     for name in sorted(by_rater, key=lambda name: (-len(by_rater[name]), name)):
-        own, judges = _compare(by_rater[name])
+        own, judges = _compare(by_rater[name], scale)
         raters.append(
             RaterBesideJudge(name=name, cases=len(by_rater[name]), rater=own, judge=judges)
         )
-    people, judges = _compare([row for rows in by_rater.values() for row in rows])
+    people, judges = _compare([row for rows in by_rater.values() for row in rows], scale)
     reached = _reached(people, judges) if cases >= FEWEST_CASES else None
     return Ceiling(cases=cases, people=people, judge=judges, reached=reached, raters=tuple(raters))
 
@@ -83,18 +85,18 @@ def _reached(people: Closeness, judge: Closeness) -> bool | None:
     return judge.linear >= people.linear and judge.weighted_kappa >= people.weighted_kappa
 
 
-def _compare(comparisons: Sequence[_Comparison]) -> tuple[Closeness, Closeness]:
+def _compare(comparisons: Sequence[_Comparison], scale: Scale) -> tuple[Closeness, Closeness]:
     own, judges, others = zip(*comparisons, strict=True)
-    return _closeness(own, others), _closeness(judges, others)
+    return _closeness(own, others, scale), _closeness(judges, others, scale)
 
 
-def _closeness(grades: Sequence[int], others: Sequence[int]) -> Closeness:
+def _closeness(grades: Sequence[int], others: Sequence[int], scale: Scale) -> Closeness:
     gaps = np.abs(np.subtract(grades, others))
-    table = np.zeros((len(GRADES), len(GRADES)))
-    np.add.at(table, (np.subtract(grades, 1), np.subtract(others, 1)), 1)
+    table = np.zeros((len(scale.grades),) * 2)
+    np.add.at(table, tuple(np.subtract([grades, others], scale.lowest)), 1)
     kappa = float(weighted_kappa(table))
     return Closeness(
         exact=float(np.mean(gaps == 0)),
-        linear=float(1 - gaps.mean() / WIDEST_GAP),
+        linear=float(1 - gaps.mean() / scale.span),
         weighted_kappa=None if np.isnan(kappa) else kappa,
     )

@@ -7,7 +7,7 @@ from evenhand.stats.kappa import cohen_kappa
 
 
 def fleiss_kappa(matrices: ArrayLike) -> NDArray[np.float64]:
-    """Kappa of each coincidence matrix in an array of shape (..., 5, 5).
+    """Kappa of each coincidence matrix in an array of shape (..., grades, grades).
 
     NaN where the grades do not vary.
     """

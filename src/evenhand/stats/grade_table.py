@@ -8,7 +8,7 @@ from typing import Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.domain.grade import GRADES
+from evenhand.domain.scale import ONE_TO_FIVE, Scale
 
 Integers = NDArray[np.int64]
 Label = TypeVar("Label", bound=Hashable)
@@ -21,6 +21,7 @@ class GradeTable:
     item: Integers
     rater: Integers
     grade: Integers
+    scale: Scale = ONE_TO_FIVE
 
     @classmethod
     def of(cls, items: Iterable[Hashable], raters: Iterable[str], grades: Iterable[int]) -> Self:
@@ -29,8 +30,8 @@ class GradeTable:
     @cached_property
     def tallies(self) -> Integers:
         """How often each item (row) got each grade (column)."""
-        size = len(GRADES)
-        cells = np.bincount(self.item * size + self.grade - 1, minlength=len(self.sizes) * size)
+        size, column = len(self.scale.grades), self.grade - self.scale.lowest
+        cells = np.bincount(self.item * size + column, minlength=len(self.sizes) * size)
         return cells.reshape(-1, size)
 
     @cached_property
@@ -42,7 +43,7 @@ class GradeTable:
     def ranges(self) -> Integers:
         """Each item's highest grade minus its lowest."""
         given = self.tallies > 0
-        return np.asarray(len(GRADES) - 1 - given[:, ::-1].argmax(axis=1) - given.argmax(axis=1))
+        return np.asarray(self.scale.span - given[:, ::-1].argmax(axis=1) - given.argmax(axis=1))
 
     def entries_of(self, items: Integers) -> list[Integers]:
         """For each of these items, the places of its entries."""

@@ -1,28 +1,29 @@
 """Cohen's kappa for two raters, plain (Cohen 1960) and quadratic-weighted (Cohen 1968).
 
-A table counts the items by the first rater's grade (row) and the second's (column). The scale is
-always 1 to 5: a grade that nobody gave still keeps its neighbours apart.
+A table counts the items by the first rater's grade (row) and the second's (column). It covers the
+whole scale: a grade that nobody gave still keeps its neighbours apart.
 """
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from evenhand.domain.grade import GRADES
-
-_GAPS = np.subtract.outer(GRADES, GRADES)
-
 
 def cohen_kappa(tables: ArrayLike) -> NDArray[np.float64]:
-    """Kappa of each table in an array of shape (..., 5, 5). Every miss costs the same.
+    """Kappa of each table in an array of shape (..., grades, grades). Every miss costs the same.
 
     NaN for an empty table, and where both raters gave one and the same grade throughout.
     """
-    return _kappa(tables, costs=_GAPS != 0)
+    return _kappa(tables, costs=_gaps(tables) != 0)
 
 
 def weighted_kappa(tables: ArrayLike) -> NDArray[np.float64]:
     """Like `cohen_kappa`, but a miss costs the square of its size."""
-    return _kappa(tables, costs=_GAPS**2)
+    return _kappa(tables, costs=_gaps(tables) ** 2)
+
+
+def _gaps(tables: ArrayLike) -> NDArray[np.int64]:
+    places = np.arange(np.shape(tables)[-1])
+    return np.subtract.outer(places, places)
 
 
 def _kappa(tables: ArrayLike, costs: ArrayLike) -> NDArray[np.float64]:

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from evenhand.domain.grade import GRADES, WIDEST_GAP
+from evenhand.domain.scale import ONE_TO_FIVE, Scale
 from evenhand.stats.proportion import wilson
 from evenhand.stats.sampling import RULE_OF_THREE
 
@@ -36,11 +36,13 @@ def pass_rate(judge_grades: ArrayLike, sample: ArrayLike, passed: ArrayLike) -> 
     return _estimate(judge_grades, sample, np.asarray(passed, dtype=np.float64), step=1)
 
 
-def mean_grade(judge_grades: ArrayLike, sample: ArrayLike, human_grades: ArrayLike) -> Estimate:
+def mean_grade(
+    judge_grades: ArrayLike, sample: ArrayLike, human_grades: ArrayLike, scale: Scale = ONE_TO_FIVE
+) -> Estimate:
     """Like `pass_rate`, with people's grade of each sampled response."""
-    shares = (np.asarray(human_grades, dtype=np.float64) - GRADES[0]) / WIDEST_GAP
-    share = _estimate(judge_grades, sample, shares, step=1 / WIDEST_GAP)
-    value, low, high = (GRADES[0] + WIDEST_GAP * x for x in (share.value, *share.interval))
+    shares = (np.asarray(human_grades, dtype=np.float64) - scale.lowest) / scale.span
+    share = _estimate(judge_grades, sample, shares, step=1 / scale.span)
+    value, low, high = (scale.lowest + scale.span * x for x in (share.value, *share.interval))
     return Estimate(value=value, interval=(low, high), unexplained=share.unexplained)
 
 

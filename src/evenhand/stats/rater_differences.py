@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from evenhand.domain.grade import GRADES
-from evenhand.domain.rating import DISPUTED_RANGE
 from evenhand.stats.grade_table import GradeTable
 
 MOST_RATERS_PAIRED = 50
 """Pairs grow with the square of the raters, so only the busiest are paired."""
 _FEW_SHARED_ITEMS = 5
+_UNGRADED = -1
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -21,7 +20,7 @@ class RaterPair:
     items: int
     mean_gap: float
     divergent: float
-    """The share of their items on which they are two or more grades apart."""
+    """The share of their items on which they are two or more grades apart, or pass and fail."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,16 +44,17 @@ def rater_pairs(table: GradeTable, names: Sequence[str]) -> tuple[RaterPair, ...
     load = np.bincount(table.rater[table.sizes[table.item] > 1], minlength=len(names))
     busiest = sorted(range(len(names)), key=lambda r: (-load[r], names[r]))[:MOST_RATERS_PAIRED]
     busiest.sort(key=names.__getitem__)
-    grades = np.zeros((len(table.sizes), len(busiest)), np.int8)
+    grades = np.full((len(table.sizes), len(busiest)), _UNGRADED, np.int8)
     for column, rater in enumerate(busiest):
         own = table.rater == rater
         grades[table.item[own], column] = table.grade[own]
     pairs = []
     for column, rater in enumerate(busiest):
-        rows = grades[grades[:, column] > 0, column:]
-        gaps = np.abs(rows - rows[:, :1]) * (rows > 0)
-        shared, total = (rows > 0).sum(axis=0), gaps.sum(axis=0)
-        divergent = (gaps >= DISPUTED_RANGE).sum(axis=0)
+        rows = grades[grades[:, column] != _UNGRADED, column:]
+        graded = rows != _UNGRADED
+        gaps = np.abs(rows - rows[:, :1]) * graded
+        shared, total = graded.sum(axis=0), gaps.sum(axis=0)
+        divergent = (gaps >= table.scale.disputed_range).sum(axis=0)
         pairs += [
             RaterPair(
                 raters=(names[rater], names[busiest[column + other]]),
@@ -71,7 +71,7 @@ def leniencies(table: GradeTable, names: Sequence[str]) -> tuple[Leniency, ...]:
     """Each rater against the others on the same items, with a t interval. Most lenient first."""
     shared = table.sizes[table.item] > 1
     item, rater, grade = table.item[shared], table.rater[shared], table.grade[shared]
-    offsets = grade - ((table.tallies @ GRADES)[item] - grade) / (table.sizes[item] - 1)
+    offsets = grade - ((table.tallies @ table.scale.grades)[item] - grade) / (table.sizes[item] - 1)
     counts = np.bincount(rater)
     with np.errstate(invalid="ignore", divide="ignore"):
         means = np.bincount(rater, offsets) / counts
@@ -98,7 +98,7 @@ def confusions(table: GradeTable) -> tuple[Confusion, ...]:
     both = (given[:, :-1] & given[:, 1:]).sum(axis=0).tolist()
     found = [
         Confusion(grades=(low, low + 1), items=items)
-        for low, items in zip(GRADES, both, strict=False)
+        for low, items in zip(table.scale.grades, both, strict=False)
         if items
     ]
     return tuple(sorted(found, key=lambda confusion: -confusion.items))

@@ -8,7 +8,6 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.domain.grade import GRADES
 from evenhand.stats.alpha import LEVELS, coincidences, krippendorff_alpha
 from evenhand.stats.bootstrap import percentile_interval, resampled_kinds
 from evenhand.stats.fleiss import fleiss_kappa
@@ -24,7 +23,6 @@ STATISTICS = (
     *(f"alpha.{level}" for level in LEVELS),
     *(f"icc.{form}" for form in ICC_FORMS),
 )
-_SIZE = len(GRADES)
 _Floats = NDArray[np.float64]
 
 
@@ -78,14 +76,15 @@ def _cohen(table: GradeTable, raters: int, shared: Integers, groups: Integers | 
         reason = f"it is for two raters, and there are {raters:,}"
         yield from dict.fromkeys(statistics, Figure(undefined=reason)).items()
         return
-    first, second = table.matrix(shared)[1].T - 1
+    size = len(table.scale.grades)
+    first, second = table.matrix(shared)[1].T - table.scale.lowest
     # Which rater comes first follows the order of the rows, and must not steer the resampling.
     cells = min(
-        first * _SIZE + second,
-        second * _SIZE + first,
-        key=lambda cells: np.bincount(cells, minlength=_SIZE**2).tolist(),
+        first * size + second,
+        second * size + first,
+        key=lambda cells: np.bincount(cells, minlength=size**2).tolist(),
     )
-    tables = _with_resamples(np.eye(_SIZE**2), cells, shared, groups)
+    tables = _with_resamples(np.eye(size**2), cells, shared, groups)
     yield from _figures(statistics, tables, Basis(items=len(shared), which="graded by both raters"))
 
 
@@ -129,16 +128,17 @@ def _correlations(
 def _coincidences(table: GradeTable, items: Integers, groups: Integers | None) -> _Floats:
     # Rows compared as bytes, which is many times faster than numpy's `unique` along an axis.
     tallies = np.ascontiguousarray(table.tallies[items], dtype=np.int32)
-    rows = tallies.view(f"V{tallies.itemsize * _SIZE}").ravel()
+    size = len(table.scale.grades)
+    rows = tallies.view(f"V{tallies.itemsize * size}").ravel()
     _, first, patterns = np.unique(rows, return_index=True, return_inverse=True)
-    vectors = coincidences(tallies[first]).reshape(-1, _SIZE**2)
+    vectors = coincidences(tallies[first]).reshape(-1, size**2)
     return _with_resamples(vectors, patterns, items, groups)
 
 
 def _with_resamples(
     vectors: _Floats, patterns: Integers, items: Integers, groups: Integers | None
 ) -> _Floats:
-    """The items' 5x5 table, then resampled ones. An item adds the vector of its pattern."""
+    """The items' square table, then resampled ones. An item adds the vector of its pattern."""
     if groups is None:
         weights = np.bincount(patterns, minlength=len(vectors))
     else:
@@ -147,7 +147,8 @@ def _with_resamples(
         np.add.at(sums, members, vectors[patterns])
         vectors, weights = np.unique(sums.round(9), axis=0, return_counts=True)
     tables = np.vstack([weights @ vectors, resampled_kinds(vectors, weights)])
-    return tables.reshape(-1, _SIZE, _SIZE)
+    size = math.isqrt(tables.shape[1])
+    return tables.reshape(-1, size, size)
 
 
 def _figures(

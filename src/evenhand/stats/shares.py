@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evenhand.domain.rating import DISPUTED_RANGE
 from evenhand.stats.grade_table import GradeTable, Integers
 
 TARGET = 0.8
-"""The share of items that should be within one grade."""
+"""The share of items that should be within one grade or, on pass/fail, the same."""
+CLASSES = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,16 +19,28 @@ class Shares:
     adjacent: float | None
     divergent: float | None
     within_one: float | None
+    """This and `adjacent` are None on pass/fail, where any difference is divergent."""
     on_target: bool | None
+
+    @property
+    def agreeing(self) -> float | None:
+        """The share that the target is about."""
+        return self.exact if self.within_one is None else self.within_one
+
+    @property
+    def measure(self) -> str:
+        """What `agreeing` is called, after a percentage."""
+        return "in full agreement" if self.items and self.within_one is None else "within one"
 
 
 def class_counts(table: GradeTable) -> Integers:
     """How many items are exact, adjacent and divergent."""
-    classes = np.minimum(table.ranges[table.sizes > 1], DISPUTED_RANGE)
-    return np.bincount(classes, minlength=DISPUTED_RANGE + 1)
+    ranges = table.ranges[table.sizes > 1]
+    classes = np.where(ranges >= table.scale.disputed_range, CLASSES - 1, ranges)
+    return np.bincount(classes, minlength=CLASSES)
 
 
-def shares(counts: Integers, target: float = TARGET) -> Shares:
+def shares(counts: Integers, target: float = TARGET, *, two_grades: bool = False) -> Shares:
     exact, adjacent, divergent = counts.tolist()
     items = exact + adjacent + divergent
     if not items:
@@ -39,8 +51,8 @@ def shares(counts: Integers, target: float = TARGET) -> Shares:
     return Shares(
         items=items,
         exact=exact / items,
-        adjacent=adjacent / items,
+        adjacent=None if two_grades else adjacent / items,
         divergent=divergent / items,
-        within_one=within_one,
+        within_one=None if two_grades else within_one,
         on_target=within_one >= target,
     )

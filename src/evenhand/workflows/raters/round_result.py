@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
+from evenhand.domain.criterion import scale_of
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix
-from evenhand.domain.rating import DISPUTED_RANGE, FileRating, Occasion, Rating
+from evenhand.domain.rating import FileRating, Occasion, Rating
 from evenhand.domain.round import Kind, Round, RoundGrade, RoundItem
 from evenhand.domain.wording import listed
 from evenhand.stats.agreement import Agreement, Opinion, measure_agreement, opinions
@@ -82,8 +83,12 @@ def round_result(round: int | None = None, *, workspace: WorkspaceLike = None) -
         current = closed_round(db, round)
         items, grades = rounds.items(db, current.id), rounds.grades(db, current.id)
         compared = _compared(db, current, items, grades)
-        worth_a_word = 1 if current.kind is Kind.NEWCOMER else DISPUTED_RANGE
-        agenda = (item for item in compared if item.range >= worth_a_word)
+        newcomer = current.kind is Kind.NEWCOMER
+        agenda = (
+            item
+            for item in compared
+            if item.range >= (1 if newcomer else scale_of(item.criterion).disputed_range)
+        )
         return RoundResult(
             **vars(overview_of(db, current)),
             fresh=round_agreement(db, items, grades, discussed=False),
