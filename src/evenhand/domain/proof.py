@@ -19,6 +19,8 @@ class Proof:
     """In linear alignment."""
     p_value: float
     """The chance of such a gain, were the change only noise."""
+    chance_better: float
+    """That it is closer to people on new cases, going by these cases alone."""
     kappa_held: bool
     """False when kappa really fell, or when every case now gets one grade."""
     more_grades: int | None

@@ -1,18 +1,19 @@
 """Fitting a correction, and grading each case by one that never saw it."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from evenhand.domain.correction import Correction
-from evenhand.domain.grade import GRADES
-from evenhand.stats.kappa import weighted_kappa
+from evenhand.domain.scale import ONE_TO_FIVE, Scale
 from evenhand.stats.monotone_map import best_map
-from evenhand.stats.proof import Integers, numbered
+from evenhand.stats.proof import numbered
+from evenhand.stats.score_cuts import fit_cuts
 
 FOLDS = 10
+_FEWEST_SCORES = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,35 +22,34 @@ class Sample:
 
     judge: Sequence[int]
     human: Sequence[int]
-    checks: Sequence[Mapping[str, float] | None]
+    scores: Sequence[float | None]
+    scale: Scale = ONE_TO_FIVE
 
     def take(self, positions: Sequence[int]) -> Self:
         return type(self)(
             [self.judge[i] for i in positions],
             [self.human[i] for i in positions],
-            [self.checks[i] for i in positions],
+            [self.scores[i] for i in positions],
+            self.scale,
         )
 
     def corrected(self, correction: Correction) -> list[int]:
-        return list(map(correction.apply, self.judge, self.checks))
+        return [correction.apply(g, None, s) for g, s in zip(self.judge, self.scores, strict=True)]
 
 
 def fit_correction(sample: Sample, *, judge: str = "", rubric_text: str = "") -> Correction:
-    """The best map for these cases. It leaves every grade as it is when nothing does better."""
+    """On the scores, where there are enough. The map of grades serves any reply without one."""
     raw, human = np.array(sample.judge), np.array(sample.human)
-    kappa = _kappa(raw, human)
-    grades = best_map(raw - 1, human, np.array(GRADES), kappa)
-    scale = None
-    if any(sample.checks):
-        # scipy.optimize is slow to load, and only a judge with checks needs it.
-        from evenhand.stats.check_scale import fit_check_scale
-
-        scale = fit_check_scale(sample.checks, human, kappa)
+    scores = np.array(sample.scores, dtype=np.float64)
+    scored, cuts = ~np.isnan(scores), None
+    # Scores that only repeat the grades have nothing to add to the map.
+    if scored.sum() >= _FEWEST_SCORES and len(set(scores[scored])) > len(set(raw[scored])):
+        cuts = fit_cuts(scores[scored], raw[scored], human[scored], sample.scale)
     return Correction(
         judge=judge,
         rubric_text=rubric_text,
-        grades=dict(zip(GRADES, GRADES if grades is None else grades.tolist(), strict=True)),
-        checks=scale,
+        grades=best_map(raw, human, sample.scale),
+        from_score=cuts,
     )
 
 
@@ -63,9 +63,3 @@ def cross_fit(sample: Sample, groups: Sequence[Hashable]) -> list[int]:
             correction = fit_correction(sample.take(rest.tolist()))
             grades[held_out] = sample.take(held_out.tolist()).corrected(correction)
     return [int(grade) for grade in grades]
-
-
-def _kappa(raw: Integers, human: Integers) -> float:
-    table = np.zeros((len(GRADES), len(GRADES)))
-    np.add.at(table, (raw - 1, human - 1), 1)
-    return float(np.nan_to_num(weighted_kappa(table)))

@@ -1,4 +1,12 @@
-"""Whether a change brought a judge's grades closer to people's."""
+"""Whether a change brought a judge's grades closer to people's.
+
+A change's merit is its gain in linear alignment plus half its gain in weighted kappa. The two see
+different faults, and together they tell a real change from noise on fewer cases than either.
+
+Were the change only noise, any group's grades before and after could as well be swapped. The test
+swaps them at random and counts how often the merit is as high. Where the change was chosen among
+rivals, each swap counts if any of them does as well (Westfall and Young 1993).
+"""
 
 import math
 from collections.abc import Hashable, Sequence
@@ -7,42 +15,92 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri
 
-from evenhand.domain.grade import GRADES, WIDEST_GAP
 from evenhand.domain.proof import Proof, ProofVerdict
-from evenhand.stats.kappa import weighted_kappa
+from evenhand.domain.scale import ONE_TO_FIVE, Scale
 from evenhand.stats.sign_flip import LEVEL, growth_needed, p_value
 
 KAPPA_SLACK = 0.05
 """A fall in kappa that is too small to matter, however many cases show it."""
+_KAPPA_WEIGHT = 0.5
+_SWAPS, _SEED = 3999, 0
+_CELLS_AT_ONCE = 1_000_000
+_TIE = 1e-9
 
 Integers = NDArray[np.int64]
+_Floats = NDArray[np.float64]
+
+
+class _Standard:
+    """People's grades. Other grades meet them as four sums a group, from which the rest follows."""
+
+    def __init__(self, human: ArrayLike, groups: Sequence[Hashable], scale: Scale) -> None:
+        self.human, self.group, self.span = np.asarray(human), numbered(groups), scale.span
+
+    def sums(self, grades: ArrayLike) -> _Floats:
+        """For each group: the gaps, their squares, the grades and their squares."""
+        given = np.asarray(grades, dtype=np.float64)
+        terms = np.abs(given - self.human), (given - self.human) ** 2, given, given**2
+        return np.stack([np.bincount(self.group, term) for term in terms], axis=-1)
+
+    def merit(self, sums: _Floats) -> _Floats:
+        """Of sums over all groups, in an array of shape (..., 4)."""
+        cases = len(self.human)
+        people = np.array([cases, self.human.sum(), (self.human**2).sum()])
+        return np.asarray(_KAPPA_WEIGHT * _kappa(sums, people) - sums[..., 0] / cases / self.span)
+
+    def kappas(self, sums: _Floats) -> _Floats:
+        """Over all groups, and then without each one."""
+        people = np.column_stack([np.bincount(self.group), self.sums(self.human)[:, 2:]])
+        rest = (part.sum(axis=0) - np.insert(part, 0, 0, axis=0) for part in (sums, people))
+        return _kappa(*rest)
+
+
+def merit_of(human: Sequence[int], before: ArrayLike, after: ArrayLike, scale: Scale) -> float:
+    standard = _Standard(human, [0] * len(human), scale)
+    return float(standard.merit(standard.sums(after)[0]) - standard.merit(standard.sums(before)[0]))
 
 
 def prove(
-    human: ArrayLike, before: ArrayLike, after: ArrayLike, groups: Sequence[Hashable]
+    human: ArrayLike,
+    before: ArrayLike,
+    after: ArrayLike,
+    groups: Sequence[Hashable],
+    scale: Scale = ONE_TO_FIVE,
+    *,
+    rivals: Sequence[ArrayLike] = (),
+    linear_only: bool = False,
 ) -> Proof:
-    """Test the gain in linear alignment, one-sided at 5%, with each group as one observation."""
-    people, old, new = (np.asarray(grades, dtype=np.int64) for grades in (human, before, after))
-    group = numbered(groups)
-    closer = np.abs(old - people) - np.abs(new - people)
-    gains = np.bincount(group, weights=closer)
-    chance = p_value(gains)
-    held = _kappa_held(people, old, new, group)
-    if chance <= LEVEL and held:
-        verdict = ProofVerdict.BETTER
-    elif p_value(-gains) <= LEVEL:
-        verdict = ProofVerdict.WORSE
+    """One-sided at 5%, with each group as one observation.
+
+    `rivals` are the grades of the other changes that `after` was chosen among. `linear_only` is the
+    test that proposals of stored format 0001 were put to, whose verdicts must stand.
+    """
+    standard = _Standard(human, groups, scale)
+    old, new = standard.sums(before), standard.sums(after)
+    gains = old[:, 0] - new[:, 0]
+    gain = float(gains.sum() / len(standard.human) / scale.span)
+    if linear_only:
+        high, low = p_value(gains), p_value(-gains)
+        chance = (1 - high + low) / 2
     else:
-        verdict = ProofVerdict.NOT_PROVEN
-    growth = growth_needed(gains) if verdict is ProofVerdict.NOT_PROVEN and held else None
+        high, low, chance = _swap_test(standard, old, [new, *map(standard.sums, rivals)])
+        gains = standard.merit(new.sum(axis=0)) - standard.merit(new.sum(axis=0) - new + old)
+    held = bool(np.ptp(after)) and _kappa_held(standard.kappas(old), standard.kappas(new))
+    if high <= LEVEL and held and gain >= 0:
+        verdict = ProofVerdict.BETTER
+    else:
+        verdict = ProofVerdict.WORSE if low <= LEVEL else ProofVerdict.NOT_PROVEN
+    hopeful = verdict is ProofVerdict.NOT_PROVEN and held and gain >= 0
+    growth = growth_needed(gains) if hopeful else None
     return Proof(
         verdict=verdict,
-        cases=len(people),
-        groups=len(gains),
-        gain=float(closer.mean() / WIDEST_GAP),
-        p_value=chance,
+        cases=len(standard.human),
+        groups=len(old),
+        gain=gain,
+        p_value=high,
+        chance_better=chance,
         kappa_held=held,
-        more_grades=None if growth is None else _round_up(len(people) * (growth - 1)),
+        more_grades=None if growth is None else _round_up(len(standard.human) * (growth - 1)),
     )
 
 
@@ -52,21 +110,45 @@ def numbered(groups: Sequence[Hashable]) -> Integers:
     return np.array([numbers.setdefault(group, len(numbers)) for group in groups], dtype=np.int64)
 
 
-def _kappa_held(human: Integers, before: Integers, after: Integers, group: Integers) -> bool:
+def _swap_test(
+    standard: _Standard, old: _Floats, changes: Sequence[_Floats]
+) -> tuple[float, float, float]:
+    """For the first change: the p-values of a gain and of a loss, and its chance to be better."""
+    new = np.stack(changes, axis=1)
+    moved = _swapped(new - old[:, None])
+    merits = standard.merit(new.sum(axis=0) - moved) - standard.merit(old.sum(axis=0) + moved)
+    sizes = merits / np.maximum(np.sqrt((merits**2).mean(axis=0)), _TIE)
+    own, best, seen = sizes[:, 0], sizes.max(axis=1), sizes[0, 0]
+    against = best if seen > _TIE else own
+    # Ties count half. The allowance for rivals can bring a gain down to an even chance, no further.
+    chance = float(np.mean(against < seen - _TIE) + np.mean(against <= seen + _TIE)) / 2
+    chance = max(chance, 0.5) if seen > _TIE else chance
+    return float(np.mean(best >= seen - _TIE)), float(np.mean(own <= seen + _TIE)), chance
+
+
+def _swapped(differences: _Floats) -> _Floats:
+    """The sums of random halves of the groups. The first is of none: the grades as they are."""
+    # Grades take few values, so many groups are alike, and one draw says how many of them join.
+    kinds, counts = np.unique(differences.reshape(len(differences), -1), axis=0, return_counts=True)
+    random, step = np.random.default_rng(_SEED), max(1, _CELLS_AT_ONCE // len(kinds))
+    sums = [np.zeros((1, kinds.shape[1]))]
+    for done in range(0, _SWAPS, step):
+        sums.append(random.binomial(counts, 0.5, (min(step, _SWAPS - done), len(kinds))) @ kinds)
+    return np.concatenate(sums).reshape(-1, *differences.shape[1:])
+
+
+def _kappa(sums: _Floats, people: NDArray[np.number]) -> _Floats:
+    """Quadratic-weighted. `people` holds their count, sum and sum of squares. Undefined is 0."""
+    cases, total, squares = np.moveaxis(people, -1, 0)
+    by_chance = cases * (sums[..., 3] + squares) - 2 * sums[..., 2] * total
+    return np.where(by_chance > 0, 1 - cases * sums[..., 1] / np.maximum(by_chance, 1), 0.0)
+
+
+def _kappa_held(old: _Floats, new: _Floats) -> bool:
     """A fall is forgiven if it is slight, or within sampling noise and under half of kappa."""
-    if after.min() == after.max():
-        return False
-    old, new = (_kappas(grades, human, group) for grades in (before, after))
     fall, falls_without_a_group = old[0] - new[0], old[1:] - new[1:]
-    jackknife_error = falls_without_a_group.std() * math.sqrt(group.max())
+    jackknife_error = falls_without_a_group.std() * math.sqrt(len(falls_without_a_group) - 1)
     return bool(fall <= max(KAPPA_SLACK, min(ndtri(1 - LEVEL) * jackknife_error, old[0] / 2)))
-
-
-def _kappas(grades: Integers, human: Integers, group: Integers) -> NDArray[np.float64]:
-    """Kappa over all cases, then without each group. Undefined counts as no better than chance."""
-    tables = np.zeros((group.max() + 2, len(GRADES), len(GRADES)))
-    np.add.at(tables, (group + 1, grades - 1, human - 1), 1)
-    return np.nan_to_num(weighted_kappa(tables.sum(axis=0) - tables))
 
 
 def _round_up(count: float) -> int:

@@ -8,7 +8,8 @@ from evenhand.domain.proposal import Edit, Lever, Regrade
 from evenhand.domain.rubric import Rubric
 from evenhand.stats.correction import cross_fit
 from evenhand.stats.proof import prove
-from evenhand.workflows.refinement.evidence import GradedCase, sample_of, units_of
+from evenhand.workflows.refinement.correcting import sample_of
+from evenhand.workflows.refinement.evidence import GradedCase, units_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,4 +57,5 @@ def proof_of(regrades: Sequence[Regrade]) -> Proof:
         before=[case.before for case in regrades],
         after=[case.after for case in regrades],
         groups=[case.unit for case in regrades],
+        linear_only=True,
     )

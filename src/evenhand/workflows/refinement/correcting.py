@@ -6,8 +6,8 @@ from evenhand.domain.grade import GRADES
 from evenhand.domain.grading_rules import correction_for
 from evenhand.domain.proposal import Change, Lever
 from evenhand.domain.rubric import Rubric
-from evenhand.stats.correction import cross_fit, fit_correction
-from evenhand.workflows.refinement.evidence import Evidence, GradedCase, sample_of, units_of
+from evenhand.stats.correction import Sample, cross_fit, fit_correction
+from evenhand.workflows.refinement.evidence import Evidence, GradedCase, units_of
 
 
 def correct(evidence: Evidence) -> Change:
@@ -27,5 +27,9 @@ def correct(evidence: Evidence) -> Change:
 def with_correction(rubric: Rubric, cases: Sequence[GradedCase], judge: str) -> Rubric:
     """`cases` must have been graded with this rubric's text."""
     fitted = fit_correction(sample_of(cases), judge=judge, rubric_text=rubric.text_fingerprint)
-    idle = fitted.checks is None and all(fitted.grades[grade] == grade for grade in GRADES)
+    idle = fitted.from_score is None and all(fitted.grades[grade] == grade for grade in GRADES)
     return rubric.replace(correction=None if idle else fitted)
+
+
+def sample_of(cases: Sequence[GradedCase]) -> Sample:
+    return Sample([c.raw_grade for c in cases], [c.human for c in cases], [None] * len(cases))
