@@ -1,8 +1,11 @@
 """All that differs between SQLite and Postgres."""
 
+import os
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Protocol
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
@@ -26,6 +29,9 @@ _POSTGRES_DEFAULTS = {
 class Backend(Protocol):
     @property
     def name(self) -> str: ...
+
+    @property
+    def read_only(self) -> bool: ...
 
     def exists(self) -> bool: ...
 
@@ -52,13 +58,28 @@ class Sqlite:
     def __init__(self, folder: Path) -> None:
         self.name = str(folder)
         self.folder = folder.absolute()
+        self.working_folder = self.folder
         self._file = self.folder / DATABASE_FILE
+        self.read_only = self.exists() and not all(
+            os.access(path, os.W_OK) for path in (self.folder, self._file)
+        )
 
     def exists(self) -> bool:
         return self._file.exists()
 
+    def _work_on_a_copy(self) -> None:
+        """Even to read, SQLite writes beside the file; and an older format must be upgraded."""
+        self._scratch = TemporaryDirectory(prefix="evenhand-", ignore_cleanup_errors=True)
+        self.working_folder = Path(self._scratch.name)
+        for file in (self._file, self.folder / f"{DATABASE_FILE}-wal"):
+            if file.exists():
+                shutil.copyfile(file, self.working_folder / file.name)
+        self._file = self.working_folder / DATABASE_FILE
+
     def connect(self) -> Engine:
-        if not self.folder.is_dir():
+        if self.read_only:
+            self._work_on_a_copy()
+        elif not self.folder.is_dir():
             self.folder.mkdir(parents=True, exist_ok=True)
             (self.folder / ".gitignore").write_text("*\n", encoding="utf-8")
         engine = create_engine(
@@ -74,6 +95,8 @@ class Sqlite:
         def configure(connection: sqlite3.Connection, _: object) -> None:
             connection.execute("PRAGMA foreign_keys = ON")
 
+        if self.read_only:
+            event.listen(engine, "engine_disposed", lambda _: self._scratch.cleanup())
         return engine
 
     def prepare(self) -> None:
@@ -81,7 +104,7 @@ class Sqlite:
 
         # Two processes that switch the journal at once deadlock, and SQLite then fails one.
         with (
-            FileLock(self.folder / "setup.lock"),
+            FileLock(self.working_folder / "setup.lock"),
             closing(sqlite3.connect(self._file, timeout=WAIT_FOR_WRITER_SECONDS)) as connection,
         ):
             try:
@@ -106,6 +129,8 @@ class Sqlite:
 
 
 class Postgres:
+    read_only = False
+
     def __init__(self, url: str) -> None:
         try:
             self.url = make_url(url).set(drivername="postgresql+psycopg")
@@ -127,6 +152,7 @@ class Postgres:
             self.url,
             connect_args=_POSTGRES_DEFAULTS | dict(self.url.query),
             pool_pre_ping=True,
+            max_overflow=30,  # each run or refinement under way keeps one, for its lock
             pool_timeout=WAIT_FOR_WRITER_SECONDS,
             hide_parameters=True,
         )

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, select
 
 from evenhand.domain.fingerprint import fingerprint
 from evenhand.domain.judgement import Judgement, Prompt
-from evenhand.store.sql import batches, insert_all, upsert
+from evenhand.store.sql import batches, upsert
 from evenhand.store.tables.base import now
 from evenhand.store.tables.runs import judgements, prompts, results
 
@@ -56,7 +56,7 @@ def add(db: Connection, new: Sequence[Stored], paid_by_run: int | None) -> None:
         }
         for stored in new
     )
-    insert_all(db, judgements, rows)
+    upsert(db, judgements, rows)  # a write that met an outage is repeated
 
 
 def cached(db: Connection, cache_keys: Iterable[str]) -> dict[str, Stored]:

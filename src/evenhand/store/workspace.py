@@ -24,6 +24,8 @@ class Workspace:
 
     def __init__(self, location: str | Path) -> None:
         self.backend: Backend = backend_for(location)
+        self.changed = False
+        """Whether anything was written since it was opened."""
         self._turn = threading.Lock()
         try:
             self.engine: Engine = self.backend.connect()
@@ -43,18 +45,29 @@ class Workspace:
         """Where it is, with no password."""
         return self.backend.name
 
+    @property
+    def read_only(self) -> bool:
+        """Such as a backup. It can be listed, exported and copied from."""
+        return self.backend.read_only
+
     def reading(self) -> AbstractContextManager[Connection]:
         return self._transaction(write=False)
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """One transaction. Writers take turns, so what one reads stays true until it ends."""
+        if self.read_only:
+            raise WorkspaceError(
+                f"The workspace {self.name} is read-only, so nothing was changed.",
+                Fix("Make it writable, or work on a copy", "copy"),
+            )
         # The database's lock decides. This one only queues our own threads, which SQLite would
         # leave to poll, and which would each hold one of Postgres's connections as they wait.
         queued = self._turn.acquire(timeout=WAIT_FOR_WRITER_SECONDS)
         try:
             with self._transaction(write=True) as db:
                 yield db
+            self.changed = True
         finally:
             if queued:
                 self._turn.release()
@@ -85,5 +98,5 @@ class Workspace:
         schema.refuse_newer(revision, self.name)
         if revision != schema.REVISION:
             self.backend.prepare()
-            with self.writing() as db:
+            with self._transaction(write=True) as db:
                 schema.migrate(db)

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 
-from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import Listener
 from evenhand.domain.run import Plan, Run, Status
 from evenhand.web.jobs import Job
 from evenhand.web.site import Site
 from evenhand.workflows.project.event_loop import run_blocking
 from evenhand.workflows.results.heading import RunHeading
-from evenhand.workflows.runs import resume as steering
-from evenhand.workflows.runs.execution import Callees, execute_all
+from evenhand.workflows.runs.execution import Callees, execute_all, still_going
 from evenhand.workflows.runs.launching import Ready, callees_of, submit
-from evenhand.workflows.runs.workers.handover import hand_over, is_with_workers, workers_alive
+from evenhand.workflows.runs.reopening import is_going, reopen
+from evenhand.workflows.runs.resume import stored_run
+from evenhand.workflows.runs.workers.handover import hand_over, workers_alive
 
 
 def start(site: Site, prepare: Callable[[Listener, bool], Ready]) -> int:
@@ -34,14 +34,14 @@ def start(site: Site, prepare: Callable[[Listener, bool], Ready]) -> int:
 def resume(site: Site, heading: RunHeading) -> None:
     """Do what a run still owes, its errors included."""
     if is_live(site, heading):
-        raise EvenhandError(f"Run {heading.id} is still going. Wait for it to stop.")
+        raise still_going(heading.id)
     job = Job()
-    run = steering.stored_run(site.store, heading.id)
+    run = stored_run(site.store, heading.id)
     if workers_alive(site.store) and _can_queue(run.plan):
-        _queue(site, steering.reopen(site.store, run), job)
+        _queue(site, reopen(site.store, run, for_workers=True), job)
     else:
         callees = callees_of(run.plan, site.settings, job)
-        _carry_out(site, steering.reopen(site.store, run), callees, job)
+        _carry_out(site, reopen(site.store, run, for_workers=False), callees, job)
 
 
 def job_of(site: Site, number: int) -> Job | None:
@@ -51,9 +51,9 @@ def job_of(site: Site, number: int) -> Job | None:
 
 def is_live(site: Site, run: RunHeading) -> bool:
     job = job_of(site, run.id)
-    if job and (job.running or job.error):
-        return job.running
-    return run.status is Status.UNFINISHED and is_with_workers(site.store, run.id)
+    if job and job.running:
+        return True
+    return run.status is Status.UNFINISHED and is_going(site.store, run.id)
 
 
 def _can_queue(plan: Plan) -> bool:

@@ -110,3 +110,9 @@ def test_a_validation_on_the_cases_that_were_learned_from_is_not_the_last_word(c
     cli("refine", "--by", "wording", "--save")
     cli("rerun", "--rubric", "gear")
     assert "How well the judge does on new cases" in Page(cli, "report").text
+
+
+def test_control_characters_are_made_visible(cli):
+    text = Page(cli, "test", *recorded([1], id="a\x1b[2J\x07b")).text
+    assert "a\\x1b[2J\\x07b" in text
+    assert not {"\x1b", "\x07"} & set(text)

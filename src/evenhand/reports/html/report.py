@@ -7,12 +7,13 @@ from markupsafe import Markup
 from evenhand.reports import advice, probe_words
 from evenhand.reports.html.conclusions import answers, unknowns
 from evenhand.reports.html.environment import environment, stylesheet
+from evenhand.reports.text import printable
 from evenhand.workflows.trust.dossier import Dossier
 
 
 def html_report(dossier: Dossier) -> str:
     page = environment().get_template("report.html")
-    return page.render(
+    html = page.render(
         dossier=dossier,
         report=dossier.report,
         answers=list(answers(dossier)),
@@ -22,3 +23,4 @@ def html_report(dossier: Dossier) -> str:
         stylesheet=Markup(stylesheet()),
         version=version("evenhand"),
     )
+    return printable(html)

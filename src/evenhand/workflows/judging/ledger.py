@@ -1,15 +1,17 @@
 """Writes results as they arrive, in small batches, so that a killed run loses almost nothing."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 from evenhand.domain.response import Response
 from evenhand.store import judgements, responses, trials
 from evenhand.store.judgements import Stored
-from evenhand.store.workspace import Workspace
+from evenhand.store.workspace import Workspace, WorkspaceError
 
 SECONDS_BETWEEN_WRITES = 0.025
+SECONDS_BETWEEN_TRIES = 1.0
 MOST_UNWRITTEN = 2000
 """Work waits here for a slow database, rather than pile up in memory."""
 
@@ -29,10 +31,14 @@ class Entries:
 class Ledger:
     """Append to `entries` inside `async with`. Leaving it, for any reason, writes the rest."""
 
-    def __init__(self, store: Workspace, run_id: int | None) -> None:
+    def __init__(
+        self, store: Workspace, run_id: int | None, patient: Callable[[], bool] = lambda: False
+    ) -> None:
+        """While it is `patient`, it holds what is paid for until the database is back."""
         self.entries = Entries()
         self._store = store
         self._run_id = run_id
+        self._patient = patient
         self._closing = asyncio.Event()
 
     async def __aenter__(self) -> Self:
@@ -55,7 +61,16 @@ class Ledger:
             await asyncio.sleep(0 if self._closing.is_set() else SECONDS_BETWEEN_WRITES)
             if self.entries:
                 entries, self.entries = self.entries, Entries()
-                await asyncio.to_thread(self._write, entries)
+                await self._outlast_outage(entries)
+
+    async def _outlast_outage(self, entries: Entries) -> None:
+        while True:
+            try:
+                return await asyncio.to_thread(self._write, entries)
+            except WorkspaceError:
+                if not self._patient():
+                    raise
+            await asyncio.sleep(SECONDS_BETWEEN_TRIES)
 
     def _write(self, entries: Entries) -> None:
         with self._store.writing() as db:

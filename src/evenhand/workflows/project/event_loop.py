@@ -4,9 +4,21 @@ import asyncio
 from collections.abc import Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from contextvars import ContextVar
+from threading import Event
 from typing import Any, TypeVar
 
+from evenhand.domain.errors import EvenhandError
+
 T = TypeVar("T")
+stop_signal: ContextVar[Event | None] = ContextVar("stop_signal", default=None)
+"""What Ctrl-C is to a terminal, for work that runs in a thread of its own."""
+_SECONDS_BETWEEN_CHECKS = 0.2
+
+
+class Stopped(EvenhandError):
+    def __init__(self) -> None:
+        super().__init__("It was cancelled.")
 
 
 def run_blocking(work: Coroutine[Any, Any, T]) -> T:
@@ -14,6 +26,8 @@ def run_blocking(work: Coroutine[Any, Any, T]) -> T:
 
     Ctrl-C cancels it, and waits while it saves what it has.
     """
+    if stop := stop_signal.get():
+        work = _unless_stopped(work, stop)
     try:
         asyncio.get_running_loop()
     except RuntimeError:
@@ -21,6 +35,16 @@ def run_blocking(work: Coroutine[Any, Any, T]) -> T:
     else:
         return _run_in_thread(work)
     return asyncio.run(work)
+
+
+async def _unless_stopped(work: Coroutine[Any, Any, T], stop: Event) -> T:
+    task = asyncio.create_task(work)
+    while not (task.done() or stop.is_set()):
+        await asyncio.wait([task], timeout=_SECONDS_BETWEEN_CHECKS)
+    if task.cancel():
+        await asyncio.gather(task, return_exceptions=True)
+        raise Stopped
+    return task.result()
 
 
 def _run_in_thread(work: Coroutine[Any, Any, T]) -> T:

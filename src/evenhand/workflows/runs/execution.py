@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from evenhand.agents.protocol import Agent
-from evenhand.domain.errors import Halt
+from evenhand.domain.errors import EvenhandError, Halt
 from evenhand.domain.events import SILENT, Listener
+from evenhand.domain.fix import Fix
 from evenhand.domain.run import Run, Status
 from evenhand.judges.protocol import Judge
-from evenhand.store import runs, trials
+from evenhand.store import locks, runs, trials
 from evenhand.store.sql import batches
 from evenhand.store.trials import Trial
 from evenhand.store.workspace import Workspace
@@ -20,6 +21,10 @@ from evenhand.workflows.runs.trial import TrialRunner
 
 SECONDS_BETWEEN_CANCEL_CHECKS = 0.5
 _TRIALS_LOADED_AT_ONCE = 200
+
+
+class Cancelled(Halt):
+    """The run was ended from elsewhere, so there is no fault to record."""
 
 
 class Callees:
@@ -51,13 +56,14 @@ async def execute(
     callees: Callees,
     crew: Crew,
     on_trial: Callable[[], None] = lambda: None,
+    patient: Callable[[], bool] = lambda: False,
 ) -> Execution:
     """Settle what those trials still owe. It ends early on a halt, or if the run is cancelled."""
     with store.reading() as db:
         versions = runs.rubric_versions(db, run)
     judge, agent = callees.judge, callees.agent
     halt = None
-    async with Ledger(store, run.id) as ledger:
+    async with Ledger(store, run.id, patient) as ledger:
         judging = Judging(store, judge, callees.judge_seats, ledger, crew, cache=run.plan.cache)
         runner = TrialRunner(run.plan, versions, agent, callees.agent_seats, judging, ledger, crew)
 
@@ -68,9 +74,9 @@ async def execute(
         seats = judge.concurrency + (agent.concurrency if agent else 0)
         working = asyncio.create_task(crew.work_through(_owing(store, run, numbers), work, seats))
         try:
-            await _until_done_or_cancelled(store, run, working)
+            await _until_done_or_cancelled(store, run, working, crew)
         except Halt as fault:
-            halt = fault
+            halt = None if isinstance(crew.halt, Cancelled) else fault
         finally:
             working.cancel()
             await asyncio.gather(working, return_exceptions=True)
@@ -81,6 +87,30 @@ async def execute_all(
     store: Workspace, run: Run, callees: Callees, listener: Listener = SILENT
 ) -> Execution:
     """Do all that a run still owes, errors included, then close the callees and the run."""
+    try:
+        with locks.holding(store, lock_of(run.id)) as held:
+            if not held:
+                raise still_going(run.id)
+            return await _execute_and_conclude(store, run, callees, listener)
+    finally:
+        await callees.aclose()
+
+
+def lock_of(run_id: int) -> str:
+    """Held by the one process that carries the run out. Workers share theirs by batches."""
+    return f"run-{run_id}"
+
+
+def still_going(run_id: int) -> EvenhandError:
+    return EvenhandError(
+        f"Run {run_id} is still going, and to resume it would pay for its calls twice.",
+        Fix("Wait for it, or stop it first", "cancel", run_id),
+    )
+
+
+async def _execute_and_conclude(
+    store: Workspace, run: Run, callees: Callees, listener: Listener
+) -> Execution:
     with store.reading() as db:
         numbers = trials.unsettled(db, run.id)
     task = "Asking and judging" if callees.agent else "Judging"
@@ -92,11 +122,10 @@ async def execute_all(
         listener.progress(task, done, len(numbers))
 
     listener.progress(task, 0, len(numbers))
-    try:
-        execution = await execute(store, run, numbers, callees, Crew(), advance)
-    finally:
-        await callees.aclose()
-    conclude(store, run, execution.halt)
+    crew = Crew()
+    execution = await execute(store, run, numbers, callees, crew, advance)
+    if not isinstance(crew.halt, Cancelled):
+        conclude(store, run, execution.halt)
     return execution
 
 
@@ -117,11 +146,15 @@ def _owing(store: Workspace, run: Run, numbers: Sequence[int]) -> Iterator[Trial
         yield from loaded
 
 
-async def _until_done_or_cancelled(store: Workspace, run: Run, working: asyncio.Task[None]) -> None:
+async def _until_done_or_cancelled(
+    store: Workspace, run: Run, working: asyncio.Task[None], crew: Crew
+) -> None:
     while True:
         await asyncio.wait([working], timeout=SECONDS_BETWEEN_CANCEL_CHECKS)
         if working.done():
             return working.result()
         with store.reading() as db:
             if runs.get(db, run.id).ended_early:
+                # Before any seat is freed, or a batch that shares the seats would take it.
+                crew.halt = Cancelled("The run was cancelled.")
                 return None

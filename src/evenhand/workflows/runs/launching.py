@@ -1,7 +1,7 @@
 """From a blueprint to a finished run."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from evenhand.calls.pacing import MakePacer, local_pacer
 from evenhand.domain.errors import Halt
@@ -18,6 +18,7 @@ from evenhand.workflows.project.event_loop import run_blocking
 from evenhand.workflows.project.settings import Settings
 from evenhand.workflows.runs.blueprint import Blueprint
 from evenhand.workflows.runs.execution import Callees, execute_all
+from evenhand.workflows.runs.reopening import reopen
 from evenhand.workflows.runs.storing import StoredRun, signature, store_run, take_back
 
 AgentLike = str | Callable[..., object]
@@ -100,8 +101,10 @@ class Begun:
     """None for a run that is being resumed."""
 
 
-def begin(store: Workspace, ready: Ready, listener: Listener, *, resume: bool = False) -> Begun:
-    if resume and (run := _resumed(store, ready, listener)):
+def begin(
+    store: Workspace, ready: Ready, listener: Listener, *, resume: bool = False, queue: bool = True
+) -> Begun:
+    if resume and (run := _resumed(store, ready, listener, queue)):
         return Begun(run, ready.callees, ready.ratings, None)
     new = store_run(store, ready.blueprint, ready.callees.judge.name, listener)
     return Begun(new.run, ready.callees, ready.ratings, new)
@@ -137,13 +140,13 @@ def carry_out(store: Workspace, begun: Begun, listener: Listener) -> None:
     import_ratings(store, run, begun.ratings, listener)
 
 
-def _resumed(store: Workspace, ready: Ready, listener: Listener) -> Run | None:
+def _resumed(store: Workspace, ready: Ready, listener: Listener, queue: bool) -> Run | None:
     marker = signature(ready.blueprint, ready.callees.judge.name)
-    with store.writing() as db:
+    with store.reading() as db:
         run = runs.last_with_signature(db, marker)
         if run is None or (run.status is Status.FINISHED and not trials.unsettled(db, run.id)):
             listener.notice("There is no such run left to finish, so this is a new one.")
             return None
-        runs.set_status(db, run.id, Status.UNFINISHED)
+    run = reopen(store, run, for_workers=queue)
     listener.notice(f"Finishing run {run.id}.")
-    return replace(run, status=Status.UNFINISHED, stopped_by=None)
+    return run

@@ -1,10 +1,9 @@
-"""Taking a stored run up again, and repeating it."""
+"""Repeating a stored run."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from evenhand.domain.events import Listener
-from evenhand.domain.run import Run, Status
+from evenhand.domain.run import Run
 from evenhand.store import runs
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.project.settings import Settings
@@ -16,12 +15,6 @@ from evenhand.workflows.runs.preparing import prepare_rerun
 def stored_run(store: Workspace, run: int) -> Run:
     with store.reading() as db:
         return runs.get(db, run)
-
-
-def reopen(store: Workspace, run: Run) -> Run:
-    with store.writing() as db:
-        runs.set_status(db, run.id, Status.UNFINISHED)
-    return replace(run, status=Status.UNFINISHED, finished_at=None, stopped_by=None)
 
 
 def prepare_duplicate(

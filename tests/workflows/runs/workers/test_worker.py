@@ -137,8 +137,24 @@ def test_with_no_worker_the_command_says_so_and_a_run_can_be_cancelled(team, cli
     report = json.loads(submitter.communicate(timeout=60)[0])
     assert (submitter.returncode, report["status"], report["pending"]) == (3, "cancelled", CASES)
     team.wait_until(lambda: worker.log.read_text().count("Batch done") == 2)
-    # The second batch may take the first one's seats before it too sees the cancellation.
-    assert len(team.judge.requests) <= 2 * AT_ONCE
+    assert len(team.judge.requests) == AT_ONCE
+    resumer = team.submit("--resume")
+    team.wait_until(lambda: len(team.judge.requests) == 2 * AT_ONCE)
+    refused = cli(*(word for word in RUN if word != "--queue"), "--resume")
+    assert (refused.code, "still going" in refused.words) == (2, True)
+    team.flowing.set()
+    team.assert_graded_once(resumer, repeats=AT_ONCE)
+
+
+def test_a_run_that_is_resumed_before_its_workers_see_the_cancellation_still_ends(team):
+    team.workers(1)
+    team.hold_in_mid_run(workers=1).kill()
+    with serving(Site(store=team.workspace, settings=Settings())) as at, caller(at) as api:
+        assert api.post("/api/v1/runs/1/cancel").status_code == 200
+        assert api.post("/api/v1/runs/1/resume").status_code == 202
+        team.flowing.set()
+        team.wait_until(lambda: api.get("/api/v1/runs/1").json()["status"] == "finished")
+        assert api.get("/api/v1/runs/1").json()["counts"]["passed"] == CASES
 
 
 def test_a_worker_without_the_key_stops_the_run_with_one_message(team):

@@ -12,11 +12,11 @@ from evenhand.domain.events import Listener
 from evenhand.domain.run import Run, Status
 from evenhand.store import runs, trials
 from evenhand.store.workspace import Workspace, WorkspaceError
+from evenhand.workflows.judging.ledger import SECONDS_BETWEEN_TRIES
 from evenhand.workflows.judging.task_pool import Crew
 from evenhand.workflows.project.settings import Settings
-from evenhand.workflows.runs.execution import Callees, conclude, execute
+from evenhand.workflows.runs.execution import Callees, Cancelled, conclude, execute
 from evenhand.workflows.runs.launching import callees_of
-from evenhand.workflows.runs.workers.outages import SECONDS_BETWEEN_TRIES, PatientWorkspace
 from evenhand.workflows.runs.workers.pacer import shared_pacer
 
 log = logging.getLogger("evenhand.worker")
@@ -32,20 +32,23 @@ class BatchRunner:
     def __init__(self, store: Workspace, settings: Settings, own: Mapping[str, object]) -> None:
         """`own` holds the limits that this worker sets, whatever a run asks for."""
         self.stopping = False
-        self.crews: set[Crew] = set()
-        """One for each batch that is under way."""
+        self._crews: dict[int, Crew] = {}
+        """By run. Its batches share one, so that what stops one batch stops them all."""
         self._store = store
-        self._patient_store = PatientWorkspace(store, lambda: self.stopping)
         self._settings = settings
         self._own = own
         self._callees: dict[int, Callees] = {}
         self._users: Counter[int] = Counter()
         self._closers: dict[int, asyncio.Task[None]] = {}
 
+    @property
+    def busy(self) -> bool:
+        return any(list(self._users.values()))
+
     def stop(self) -> None:
         """Start no more calls. Those in flight come back and are stored."""
         self.stopping = True
-        for crew in list(self.crews):
+        for crew in list(self._crews.values()):
             crew.halt = Halt("The worker is stopping.")
 
     def close(self) -> None:
@@ -72,10 +75,15 @@ class BatchRunner:
             run = runs.get(db, run_id)
         if run.status is not Status.UNFINISHED:
             return True
-        self.crews.add(crew := Crew())
+        crew = self._crews.get(run_id)
+        if crew is None or crew.halt:
+            crew = self._crews[run_id] = Crew()
         try:
             async with self._shared_callees(run) as callees:
-                halt = (await execute(self._patient_store, run, numbers, callees, crew)).halt
+                done = await execute(
+                    self._store, run, numbers, callees, crew, patient=lambda: not self.stopping
+                )
+                halt = done.halt
         except WorkspaceError:
             raise
         except EvenhandError as fault:
@@ -83,11 +91,10 @@ class BatchRunner:
         except Exception as fault:
             log.exception("A batch failed", extra={"fields": {"run": run_id}})
             halt = Halt(f"A worker met an unexpected {type(fault).__name__}. See its log.")
-        finally:
-            self.crews.discard(crew)
         if halt and self.stopping:
             return False
-        await asyncio.to_thread(self._conclude_if_last, run, halt)
+        if not isinstance(crew.halt, Cancelled):
+            await asyncio.to_thread(self._conclude_if_last, run, halt)
         log.info("Batch done", extra={"fields": {"run": run_id, "trials": len(numbers)}})
         return True
 
@@ -115,5 +122,5 @@ class BatchRunner:
 
     async def _close_when_idle(self, run_id: int) -> None:
         await asyncio.sleep(_IDLE_SECONDS_BEFORE_CLOSING)
-        del self._closers[run_id], self._users[run_id]
+        del self._closers[run_id], self._users[run_id], self._crews[run_id]
         await self._callees.pop(run_id).aclose()

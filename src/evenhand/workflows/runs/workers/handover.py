@@ -41,6 +41,13 @@ def is_with_workers(store: Workspace, run_id: int) -> bool:
         return bool(_open_batches(client, run_id, limit=1))
 
 
+def withdraw(store: Workspace, run_id: int) -> None:
+    """Drop a stopped run's batches. Workers give those up unfinished, so none can be counted on."""
+    if workers_alive(store):
+        with _client(store) as client, store.reading():
+            client.cancel_workflows([batch.workflow_id for batch in _open_batches(client, run_id)])
+
+
 def refuse_to_queue(store: Workspace | None, agent: object, plan: Plan) -> None:
     """Workers know an agent only by the name that the run stores, which holds no secret."""
     contract.database_url(store)

@@ -110,7 +110,7 @@ def _leave(store: Workspace, name: str, runner: BatchRunner) -> None:
     from dbos import DBOS
 
     deadline = time.monotonic() + 5 * GRACE_SECONDS
-    while runner.crews and time.monotonic() < deadline:
+    while runner.busy and time.monotonic() < deadline:
         time.sleep(0.05)
     runner.close()
     DBOS.destroy(destroy_registry=True)
