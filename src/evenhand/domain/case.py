@@ -8,6 +8,7 @@ from evenhand.domain.conversation import Exchange, Turn, spoken
 from evenhand.domain.errors import Problem
 from evenhand.domain.rating import FileRating
 from evenhand.domain.response import Message, Reply
+from evenhand.domain.written_grade import GivenGrade
 
 
 class CaseType(StrEnum):
@@ -50,7 +51,7 @@ class ExpectedOutcome(StrEnum):
 class RecordedGrade:
     """A grade that another tool's judge gave."""
 
-    grade: int
+    grade: GivenGrade
     score: float | None = None
     rationale: str | None = None
     criterion: str | None = None
@@ -72,7 +73,7 @@ class Case:
 
     type: CaseType = CaseType.GENERATIVE_ANSWER
     rubric: str | None = None
-    passing_grade: int | None = None
+    passing_grade: GivenGrade | None = None
     validation_instructions: str | None = None
     operator: Operator = Operator.EQUALS
     operation: Operation = Operation.COMPARISON_OPERATOR

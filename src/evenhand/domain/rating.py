@@ -7,6 +7,7 @@ from enum import StrEnum
 from statistics import median_low
 
 from evenhand.domain.criterion import scale_of
+from evenhand.domain.written_grade import GivenGrade
 
 UNNAMED_RATER = "human"
 """Stands for whoever filled in a `human_grade` column."""
@@ -26,7 +27,7 @@ class FileRating:
 
     case: str
     rater: str
-    grade: int
+    grade: GivenGrade
     criterion: str | None = None
     reason: str | None = None
 

@@ -8,7 +8,8 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from evenhand.domain.grade import parse_grade
+from evenhand.domain.scale import Scale
+from evenhand.domain.written_grade import read_grade
 from evenhand.formats.headings import heading_key
 from evenhand.formats.json_text import cell_text, parse_json
 
@@ -21,10 +22,15 @@ _NUMBER = re.compile(r"([0-9]{1,9}(?:[.,][0-9]{1,2}|[.,]0+)?)\s*%?")
 
 
 @lru_cache(maxsize=256)
-def grade_or_none(text: str) -> int | None:
-    """None for a blank, and for the marks that people and R put in place of a grade."""
+def grade_or_none(text: str, scale: Scale | None = None) -> int | None:
+    """None for a blank, and for the marks that people and R put in place of a grade.
+
+    Without a scale it takes a grade of any, which `on_scale` must check before it is used.
+    """
     typed = unicodedata.normalize("NFKC", text).strip()
-    return None if typed.lower() in _NO_GRADE else parse_grade(typed)
+    if typed.lower() in _NO_GRADE:
+        return None
+    return scale.parse(typed) if scale else read_grade(typed)
 
 
 def plain_name(name: str) -> str:
