@@ -204,6 +204,8 @@ def _render(reply, request):
         verdict = {"passed" if isinstance(reply, bool) else "grade": reply}
         explain = '"rationale"' in json.dumps(request.schema)
         reply = ({"rationale": f"The stand-in says {reply}."} if explain else {}) | verdict
+        if "score" in (request.schema or {}).get("properties", ()):
+            reply["score"] = float(reply["grade"])
     if isinstance(reply, dict):
         reply = json.dumps(reply, ensure_ascii=False)
     if isinstance(reply, str):

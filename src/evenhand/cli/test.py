@@ -30,6 +30,12 @@ def test(
     dry_run: o.DryRun = False,
     workspace: o.Workspace = None,
     judge: o.Judge = None,
+    reasons: Annotated[
+        bool,
+        typer.Option(
+            "--reasons", help="Ask the judge for its reasons too.", rich_help_panel=o.JUDGE
+        ),
+    ] = False,
     concurrency: o.Concurrency = None,
     rpm: o.Rpm = None,
     max_tokens: o.MaxTokens = None,
@@ -78,6 +84,7 @@ def test(
         passing_grade=passing_grade,
         repeat=repeat,
         judge=judge,
+        reasons=reasons or None,
         concurrency=concurrency,
         rpm=rpm,
         max_tokens=max_tokens,

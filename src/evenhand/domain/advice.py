@@ -108,7 +108,7 @@ def _on_examples(rubric: Rubric) -> Iterator[Advice]:
             at_odds.append(number)
         if not example.reason:
             unexplained.append(number)
-        if (said := (example.utterance.strip(), example.response.strip())) in seen:
+        if (said := example.words) in seen:
             repeats.append(number)
         seen.add(said)
     if at_odds:

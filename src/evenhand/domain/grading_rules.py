@@ -1,4 +1,4 @@
-"""Which rubric a case meets, what the judge is asked, and what its answer means for the case."""
+"""Which rubric a case meets, and what the judge's answer means for the case."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from evenhand.domain.case import Case, CaseType
 from evenhand.domain.checks import Ask, check, needs_criterion
 from evenhand.domain.conversation import Exchange, Turn, is_plain, spoken
 from evenhand.domain.correction import Correction
-from evenhand.domain.judgement import Judgement, Question
+from evenhand.domain.judgement import Judgement
 from evenhand.domain.response import Reply, Response
 from evenhand.domain.result import Finding, Outcome
 from evenhand.domain.rubric import Rubric
@@ -77,23 +77,6 @@ def response_of(case: Case, reply: Reply, past: Past | None = None) -> Response:
     )
 
 
-def question_for(
-    case: Case, response: Response, ask: Ask, rubric: Rubric | None, mode: Mode, repeat: int
-) -> Question:
-    if ask.text != response.text:
-        response = Response(
-            case=case.id, utterance=case.utterance, text=ask.text, history=response.history
-        )
-    return Question(
-        response=response,
-        rubric=rubric,
-        instructions=None if rubric else ask.instructions or case.validation_instructions,
-        explain=mode is Mode.REFINEMENT,
-        repeat=repeat,
-        recorded_grades=case.recorded_grades,
-    )
-
-
 def correction_for(rubric: Rubric, judge_name: str) -> Correction | None:
     """The rubric's correction, unless it has lapsed."""
     return None if why_lapsed(rubric, judge_name) else rubric.correction
@@ -112,7 +95,7 @@ def corrected_grade(judgement: Judgement, rubric: Rubric, judge_name: str) -> in
     correction = correction_for(rubric, judge_name)
     if judgement.grade is None or correction is None:
         return judgement.grade
-    return correction.apply(judgement.grade, judgement.checks)
+    return correction.apply(judgement.grade, judgement.checks, judgement.score)
 
 
 def finding_of(
@@ -127,6 +110,7 @@ def finding_of(
         outcome=Outcome.PASSED if passed else Outcome.FAILED,
         grade=grade,
         raw_grade=judgement.grade,
+        score=judgement.score,
         rationale=judgement.rationale,
         judgement_id=judgement_id,
     )

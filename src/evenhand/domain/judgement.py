@@ -18,6 +18,9 @@ class Question:
 
     response: Response
     rubric: Rubric | None = None
+    """As the judge reads it: without the examples that would give this response away."""
+    whole_rubric: Rubric | None = None
+    """As it is stored, which is what a correction belongs to."""
     instructions: str | None = None
     explain: bool = False
     """Ask for a rationale before the grade."""

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from evenhand.domain.correction import Correction
 from evenhand.domain.criterion import criterion_key
 from evenhand.domain.fingerprint import fingerprint
-from evenhand.domain.names import canonical
+from evenhand.domain.names import as_read, canonical
 from evenhand.domain.response import Response
 from evenhand.domain.scale import HIGHEST, LOWEST, ONE_TO_FIVE, Scale
 from evenhand.domain.validation import Validation
@@ -54,12 +54,16 @@ class Example(_Part):
     group: str | None = None
     """The group of the case that it came from."""
 
+    @property
+    def words(self) -> tuple[str, str]:
+        """Two examples with the same are one."""
+        return as_read(self.utterance), as_read(self.response)
+
     def gives_away(self, response: Response) -> bool:
         """Whether this example is that very response, or comes from its group."""
         if self.group is not None and self.group == response.group:
             return True
-        mine = (self.utterance.strip(), self.response.strip())
-        return mine == (response.utterance.strip(), response.text.strip())
+        return self.words == (as_read(response.utterance), as_read(response.text))
 
 
 class Rubric(_Part):
@@ -135,11 +139,10 @@ class Rubric(_Part):
     def fair_to(self, response: Response) -> Self:
         """This rubric without the examples that would give the response's grade away."""
         examples = tuple(e for e in self.examples if not e.gives_away(response))
-        text = response.text.strip()
         grades = {
             grade: GradeDefinition(definition=own.definition)
             for grade, own in self.grades.items()
-            if own.example is not None and own.example.strip() == text
+            if own.example is not None and as_read(own.example) == as_read(response.text)
         }
         if len(examples) == len(self.examples) and not grades:
             return self

@@ -86,6 +86,11 @@ def tally(db: Connection, run_id: int) -> tuple[Counts, int]:
     return Counts(**counts), pending
 
 
+def any_score(db: Connection, run_id: int) -> bool:
+    scored = select(results.c.position).filter_by(run_id=run_id).where(results.c.score.is_not(None))
+    return db.scalar(scored.limit(1)) is not None
+
+
 def _rows() -> Select[*tuple[Any, ...]]:
     return select(
         results,
@@ -112,6 +117,7 @@ def _result(row: Row[*tuple[Any, ...]], names: dict[int, str]) -> Result:
         outcome=outcome and Outcome(outcome),
         response=field["text"],
         grade=field["grade"],
+        score=field["score"],
         rationale=field["rationale"],
         human_grade=field["human_grade"],
         error=field["error"],

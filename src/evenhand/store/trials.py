@@ -175,6 +175,7 @@ def settle(db: Connection, run_id: int, settled: Sequence[Settled]) -> None:
                 "outcome": s.finding.outcome.value,
                 "grade": s.finding.grade,
                 "raw_grade": s.finding.raw_grade,
+                "score": s.finding.score,
                 "rationale": s.finding.rationale,
                 "error": s.finding.error,
                 "judgement_id": s.finding.judgement_id,

@@ -5,12 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.judges.hosted.reply import LONGEST_REPLY, find_object
 from evenhand.judges.hosted.verdict import read_grade, read_passed
 
 
 def verdict(reply):
-    return read_grade(find_object(reply, ["rationale", "grade"]))
+    return read_grade(find_object(reply, ["rationale", "grade"]), ONE_TO_FIVE, scored=True)
 
 
 @pytest.mark.parametrize(

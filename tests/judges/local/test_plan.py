@@ -3,6 +3,7 @@ import pytest
 from evenhand.domain.judgement import Question
 from evenhand.domain.response import Response, Turn
 from evenhand.domain.rubric import Rubric
+from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.formats.catalogue import builtin_rubrics, themes
 from evenhand.judges.local import scoring
 from evenhand.judges.local.checklist import book, topics
@@ -46,7 +47,7 @@ def test_accuracy_uses_the_best_reference_that_the_case_has(fields, name):
 def test_a_theme_that_cannot_be_checked_is_named_and_carries_no_weight():
     made = planned(rubric({"name": "groundedness"}, {"name": "relevance"}))
     found = scoring.findings(made, dict.fromkeys(made.prompts, 0.9))
-    assert scoring.grade(found) == 5
+    assert scoring.grade(found, ONE_TO_FIVE) == 5
     assert "Not checked: groundedness, since the case has no context." in scoring.rationale(
         made, found
     )
@@ -72,7 +73,7 @@ def test_priorities_weigh_themes_however_many_checks_they_have():
     )
     found = scoring.findings(made, dict(zip(made.prompts, (0.9, 0.2, 0.0), strict=True)))
     assert scoring.score(found) == pytest.approx(0.7)  # (3 * 0.9 + 1 * 0.1) / 4
-    assert scoring.grade(found) == 4
+    assert scoring.grade(found, ONE_TO_FIVE) == 4
     assert scoring.rationale(made, found).splitlines() == [
         "It falls short on b; it holds up on a.",
         "Not met (b, 0.00): Three?",

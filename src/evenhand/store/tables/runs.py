@@ -59,6 +59,8 @@ judgements = Table(
     Column("answer", Document(Judgement), nullable=False),  # without its prompt
     Column("prompt_key", ForeignKey("prompts.key")),
     Column("prompt_case", Prose),
+    Column("cached_input_tokens", Integer),
+    Column("usd", Float),  # null for an unknown price
     Column("prompt_opening_key", Text),  # in `prompts`: what comes before `prompt_case`
 )
 
@@ -116,6 +118,7 @@ results = Table(
     Column("judgement_id", Text),
     Column("rationale", Prose),
     Column("error", Prose),
+    Column("score", Float),
     Column("steps", Document(tuple[StepResult, ...])),
     Index(None, "run_id", "trial"),
     Index(None, "case_key"),

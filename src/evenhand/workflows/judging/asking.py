@@ -4,9 +4,10 @@ import asyncio
 import secrets
 import time
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import NamedTuple
 
 from evenhand.domain.events import SILENT, Listener
+from evenhand.domain.grading_rules import corrected_grade
 from evenhand.domain.judgement import Judgement, Question
 from evenhand.judges.protocol import Judge
 from evenhand.store import judgements
@@ -18,12 +19,24 @@ from evenhand.workflows.judging.task_pool import Crew
 _SECONDS_TO_GATHER_LOOKUPS = 0.01
 
 
-def made_fair(question: Question) -> Question:
-    """A case is never judged with itself, or its group, as an example."""
-    if question.rubric is None:
-        return question
-    rubric = question.rubric.fair_to(question.response)
-    return question if rubric is question.rubric else replace(question, rubric=rubric)
+class Answer(NamedTuple):
+    judgement: Judgement
+    grade: int | None
+    """After the rubric's correction, if it has one for this judge."""
+    id: str | None = None
+    """What the judgement is stored under."""
+
+
+async def ask_afresh(judge: Judge, question: Question) -> Answer:
+    """With no cache, and nothing stored."""
+    return _answer(judge, question, await judge.judge(question))
+
+
+def _answer(
+    judge: Judge, question: Question, judgement: Judgement, id: str | None = None
+) -> Answer:
+    rubric = question.whole_rubric or question.rubric
+    return Answer(judgement, corrected_grade(judgement, rubric, judge.name) if rubric else None, id)
 
 
 class Judging:
@@ -46,14 +59,13 @@ class Judging:
         self._seats = seats
         self._wanted: list[tuple[str, asyncio.Future[Stored | None]]] = []
 
-    async def ask(self, question: Question) -> tuple[Judgement, str | None]:
-        """The judgement, and the id that it is stored under."""
-        question = made_fair(question)
+    async def ask(self, question: Question) -> Answer:
         key = self.judge.cache_key(question)
         if key is None:
-            return await self.judge.judge(question), None
+            return await ask_afresh(self.judge, question)
         if self._cache and (stored := await self._look_up(key)):
-            return stored.judgement, stored.id
+            judgement = self.judge.from_cache(question, stored.judgement)
+            return _answer(self.judge, question, judgement, stored.id)
         async with self._crew.seat(self._seats):
             await self._ledger.keep_up()
             judgement = await self.judge.judge(question)
@@ -62,7 +74,7 @@ class Judging:
         # Ids that rise with time keep the index's writes together.
         new_id = f"{time.time_ns():016x}{secrets.token_hex(6)}"
         self._ledger.entries.judgements.append(Stored(new_id, key if answered else None, judgement))
-        return judgement, new_id
+        return _answer(self.judge, question, judgement, new_id)
 
     def _look_up(self, key: str) -> asyncio.Future[Stored | None]:
         loop = asyncio.get_running_loop()
@@ -93,16 +105,16 @@ async def judge_all(
     cache: bool = True,
     listener: Listener = SILENT,
     task: str = "Judging",
-) -> list[Judgement]:
+) -> list[Answer]:
     """Judge outside any run, in order. Raises Halt; what was paid for by then stays cached."""
-    answers: dict[int, Judgement] = {}
+    answers: dict[int, Answer] = {}
     crew = Crew()
     async with Ledger(store, None) as ledger:
         seats = asyncio.Semaphore(judge.concurrency)
         judging = Judging(store, judge, seats, ledger, crew, cache=cache)
 
         async def answer(index: int) -> None:
-            answers[index], _ = await judging.ask(questions[index])
+            answers[index] = await judging.ask(questions[index])
             listener.progress(task, len(answers), len(questions))
 
         listener.progress(task, 0, len(questions))

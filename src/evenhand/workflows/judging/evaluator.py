@@ -6,13 +6,13 @@ import threading
 import warnings
 import weakref
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 from evenhand.domain.errors import EvenhandError
-from evenhand.domain.grading_rules import corrected_grade, why_lapsed
-from evenhand.domain.judgement import Judgement, Question
+from evenhand.domain.grading_rules import why_lapsed
+from evenhand.domain.judgement import Question
 from evenhand.domain.response import Response
 from evenhand.domain.rubric import Rubric
 from evenhand.domain.run import Mode
@@ -21,7 +21,8 @@ from evenhand.formats.conversation import last_exchange
 from evenhand.formats.json_text import cell_text
 from evenhand.judges.protocol import Judge
 from evenhand.judges.registry import open_judge
-from evenhand.workflows.judging.asking import made_fair
+from evenhand.workflows.judging.asking import Answer, ask_afresh
+from evenhand.workflows.judging.questions import form_to_test, question_about
 from evenhand.workflows.project.opening import WorkspaceLike, opened_if_any
 from evenhand.workflows.project.settings import load_settings
 from evenhand.workflows.rubrics.resolve import content, find_own_rubrics
@@ -32,7 +33,8 @@ _SECONDS_TO_CLOSE = 5
 class Evaluator:
     """Grades one row at a time, from any number of threads. It stores nothing.
 
-    The workspace is read only to find a stored rubric. Options left out are as configured.
+    The workspace is read only to find a stored rubric, and how the judge was asked when it was
+    validated. Options left out are as configured.
     """
 
     def __init__(
@@ -47,9 +49,10 @@ class Evaluator:
         settings = load_settings().overridden(judge=judge, passing_grade=passing_grade)
         with opened_if_any(workspace) as store:
             self._rubric = content(find_own_rubrics(store, [rubric])[0])
+            opened = open_judge(settings.judge, settings.judge_settings)
+            with store.reading() if store else nullcontext() as db:
+                self._form = form_to_test(db, self._rubric, opened.name, reasons=explain)
         self._passing_grade = settings.passing_grade or Mode.TESTING.default_passing_grade
-        self._explain = explain
-        opened = open_judge(settings.judge, settings.judge_settings)
         if reason := why_lapsed(self._rubric, opened.name):
             warnings.warn(f"The rubric's correction is not applied, since {reason}.", stacklevel=2)
         self._desk = _Desk(opened)
@@ -69,9 +72,8 @@ class Evaluator:
         Of a conversation, the last answer is graded. Raises EvenhandError where there is no grade.
         """
         graded = _response(query, response, context, ground_truth, conversation)
-        question = Question(response=graded, rubric=self._rubric, explain=self._explain)
-        judgement = self._desk.ask(made_fair(question)).result()
-        grade = corrected_grade(judgement, self._rubric, self._desk.judge.name)
+        question = question_about(graded, self._rubric, self._form)
+        judgement, grade, _ = self._desk.ask(question).result()
         if grade is None:
             raise EvenhandError(judgement.error or judgement.skipped or "")
         metric = re.sub(r"\W+", "_", self._rubric.name.lower())
@@ -92,8 +94,8 @@ class _Desk:
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
 
-    def ask(self, question: Question) -> Future[Judgement]:
-        return asyncio.run_coroutine_threadsafe(self.judge.judge(question), self._loop)
+    def ask(self, question: Question) -> Future[Answer]:
+        return asyncio.run_coroutine_threadsafe(ask_afresh(self.judge, question), self._loop)
 
     def close(self) -> None:
         self._loop.call_soon_threadsafe(self._loop.stop)

@@ -47,6 +47,7 @@ class Settings(JudgeSettings):
     rubric: Names = ()
     passing_grade: Grade | None = None
     repeat: int = Field(default=1, ge=1, le=MOST_REPEATS)
+    reasons: bool = False
     cache: bool = True
     rater: str | None = None
 

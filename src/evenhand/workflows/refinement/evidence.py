@@ -37,6 +37,7 @@ class GradedCase:
     disputed: bool
     grade: int
     raw_grade: int
+    score: float | None = None
     checks: Mapping[str, float] | None
     rationale: str | None
 
@@ -59,6 +60,7 @@ class GradedCase:
             self,
             grade=grade,
             raw_grade=grade,
+            score=judgement.score,
             checks=judgement.checks,
             rationale=judgement.rationale,
         )
@@ -138,6 +140,7 @@ def graded_cases(db: Connection, run: Run, version: RubricVersion) -> list[Grade
             disputed=result.disputed,
             grade=result.grade,
             raw_grade=result.raw_grade or result.grade,
+            score=result.score,
             checks=checks.get(result.position),
             rationale=result.rationale,
         )

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field, replace
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import Listener
-from evenhand.domain.judgement import Question
 from evenhand.domain.proposal import Attempt, Change, Lever
 from evenhand.domain.rubric import Example, Rubric
-from evenhand.domain.run import Mode
 from evenhand.judges.hosted.chat import ChatModel
 from evenhand.judges.protocol import Judge
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.judging.asking import judge_all
+from evenhand.workflows.judging.questions import form_of, question_about
 from evenhand.workflows.refinement.budget import CALLS_TO_PROPOSE
 from evenhand.workflows.refinement.candidates import Candidate, Draft, score
 from evenhand.workflows.refinement.correcting import correct, with_correction
@@ -134,15 +133,13 @@ class Search:
     ) -> tuple[list[GradedCase], list[GradedCase]]:
         """The cases that this rubric could grade: as they were, and as they now are."""
         # Asked just as the run asked, so that the rubric is all that differs.
-        explain = self.evidence.run.plan.mode is Mode.REFINEMENT
-        questions = [
-            Question(response=case.response, rubric=rubric, explain=explain, repeat=case.repeat)
-            for case in cases
-        ]
+        form = form_of(self.evidence.run.plan, self.evidence.version.rubric)
+        questions = [question_about(case.response, rubric, form, case.repeat) for case in cases]
         self.calls += len(questions)
-        answers = await judge_all(
+        asked = await judge_all(
             self.store, self.judge, questions, listener=self.listener, task=task
         )
+        answers = [answer.judgement for answer in asked]
         pairs = [(c, new) for c, a in zip(cases, answers, strict=True) if (new := c.rejudged(a))]
         if (failed := len(cases) - len(pairs)) > _MOST_UNGRADED * len(cases):
             cause = next(answer.error or answer.skipped for answer in answers if not answer.grade)

@@ -43,6 +43,7 @@ def export(run: int | None = None, *, to: str | Path, workspace: WorkspaceLike =
             )
         versions = runs.rubric_versions(db, stored)
         headings = headings_for(map(case_record, exporting.cases_of(db, stored)), _LEADING)
+        headings += ["ai_score"] * stored_results.any_score(db, stored.id)
         headings += ["step_results"] if "steps" in headings else []
         headings += ["agent_seconds", FINGERPRINT] if stored.plan.agent else [FINGERPRINT]
         records = (_record(whole, versions) for whole in exporting.whole_results(db, stored))
@@ -61,6 +62,7 @@ def _record(whole: WholeResult, versions: Mapping[int, RubricVersion]) -> Record
     record = case_record(whole.case) | {
         "outcome": result.outcome,
         "ai_grade": result.grade,
+        "ai_score": result.score,
         "ai_rationale": result.rationale,
         "human_grade": result.human_grade,
         "human_reason": result.human_reason,

@@ -22,6 +22,7 @@ from evenhand.domain.validation import (
 from evenhand.stats.alignment import measure_alignment
 from evenhand.store import judgements, proposals, responses, samples, validations
 from evenhand.store.workspace import Workspace
+from evenhand.workflows.judging.questions import form_of
 from evenhand.workflows.results.by_rubric import versions_by_name
 from evenhand.workflows.results.human_pass_rate import load_checks
 
@@ -51,6 +52,7 @@ def record_validations(
                 rubric=rubric.fingerprint,
                 judge=run.judge_name,
                 models=models,
+                form=form_of(run.plan, rubric),
                 day=run.created_at.date(),
                 refined_on=held.refined_on if held else _refined_on(db, run, versions[name]),
             )
@@ -73,6 +75,7 @@ def trust_of(
         rubric=rubric.fingerprint,
         judge=run.judge_name,
         models=models,
+        form=form_of(run.plan, rubric),
     )
     if not (trust.holds and trust.validation and samples.exist(db, rubric.criterion_key)):
         return trust

@@ -10,7 +10,7 @@ from evenhand.domain.response import Message, Reply
 from evenhand.store import judgements
 from evenhand.store.sql import batches
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.judging.asking import made_fair
+from evenhand.workflows.judging.questions import question_in_run
 from evenhand.workflows.runs.blueprint import Blueprint
 from evenhand.workflows.runs.launching import Ready
 
@@ -35,7 +35,7 @@ def estimate(store: Workspace | None, ready: Ready) -> Estimate:
     blueprint, judge = ready.blueprint, ready.callees.judge
     plan = blueprint.plan
     calls = cached = tokens = 0
-    for batch in batches(map(made_fair, _questions(blueprint))):
+    for batch in batches(_questions(blueprint)):
         keyed = [(key, question) for question in batch if (key := judge.cache_key(question))]
         known: set[str] = set()
         if store and plan.cache and plan.agent is None:
@@ -72,4 +72,4 @@ def _questions(blueprint: Blueprint) -> Iterator[Question]:
             if isinstance(ask := check(step, reply), Ask):
                 for rubric in blueprint.rubrics_for(step):
                     for repeat in range(plan.repeat):
-                        yield rules.question_for(step, response, ask, rubric, plan.mode, repeat)
+                        yield question_in_run(plan, step, response, ask, rubric, repeat)

@@ -1,6 +1,7 @@
 """Reading and checking all that a new run needs, before anything is stored or paid for."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from evenhand.domain.case import CaseSet
 from evenhand.domain.errors import EvenhandError, InputError
 from evenhand.domain.events import Listener
 from evenhand.domain.fix import Fix, Remark
+from evenhand.domain.form import Form
 from evenhand.domain.rating import FileRating
 from evenhand.domain.rubric import RubricVersion
 from evenhand.domain.run import Mode, Plan, Run
@@ -18,6 +20,7 @@ from evenhand.judges.registry import open_judge
 from evenhand.store import rubrics, runs, trials
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.grading.ratings_file import refuse_unclear_ratings
+from evenhand.workflows.judging.questions import form_of, with_forms
 from evenhand.workflows.project.settings import NO_AGENT, Settings
 from evenhand.workflows.rubrics.resolve import RubricLike, find_own_rubrics
 from evenhand.workflows.runs.blueprint import Blueprint, draw_up, is_recorded, select_cases
@@ -76,6 +79,7 @@ def prepare(
         )
     # After the files, so that their faults show to someone who has no keys yet.
     callees = _callees(settings, agent, listener, run_here)
+    blueprint = _with_forms(store, blueprint, callees.judge.name, listener)
     ready = Ready(blueprint, callees, _applicable(blueprint, from_file, listener))
     advise(ready, listener)
     return ready
@@ -104,6 +108,7 @@ def prepare_rerun(
         _plan(mode, settings, was.agent, was.has_ids),
         repeat=was.repeat,
         replay=True,
+        reasons=was.reasons or settings.reasons,
         passing_grade=settings.passing_grade
         or (was.passing_grade if mode is was.mode else mode.default_passing_grade),
     )
@@ -116,7 +121,8 @@ def prepare_rerun(
     blueprint = replace(
         draw_up(store, same_cases, plan, own, None, known), rerun_of=earlier.id, earlier=kept
     )
-    ready = Ready(blueprint, _callees(settings, None, listener, run_here))
+    callees = _callees(settings, None, listener, run_here)
+    ready = Ready(_with_forms(store, blueprint, callees.judge.name, listener), callees)
     advise(ready, listener)
     return ready
 
@@ -134,6 +140,23 @@ def check_ratings_file(
             f"{source} does not say which of this run's {len(own)} criteria its grades are for. "
             "Add a `criterion` column, or use one rubric."
         )
+
+
+def _with_forms(
+    store: Workspace | None, blueprint: Blueprint, judge: str, listener: Listener
+) -> Blueprint:
+    with store.reading() if store else nullcontext() as db:
+        plan = with_forms(db, blueprint.plan, blueprint.rubrics, judge)
+    for rubric in blueprint.rubrics:
+        if plan.reasons and form_of(plan, rubric) is Form.GRADE:
+            listener.notice(
+                Remark(
+                    f"The judge gives no reasons on {rubric.name}, since its correction was "
+                    "fitted to grades given without them.",
+                    Fix("Measure it with reasons first", "align"),
+                )
+            )
+    return replace(blueprint, plan=plan)
 
 
 def _callees(
@@ -167,6 +190,7 @@ def _plan(mode: Mode, settings: Settings, agent: str | None, has_ids: bool) -> P
         repeat=settings.repeat,
         cache=settings.cache,
         has_ids=has_ids,
+        reasons=settings.reasons,
         judge_settings=settings.judge_settings.model_dump(exclude_none=True),
         agent_limits=settings.agent_limits.model_dump(exclude_none=True),
     )

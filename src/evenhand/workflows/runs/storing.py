@@ -36,6 +36,7 @@ def signature(blueprint: Blueprint, judge_name: str) -> str:
         [plan.mode, judge_name, plan.agent, plan.passing_grade, plan.repeat, blueprint.rerun_of],
         [rubric.fingerprint for rubric in blueprint.rubrics],
         [trials.case_key(case) for case in blueprint.case_set.cases],
+        *["reasons"] * plan.reasons,
     )
 
 

@@ -17,6 +17,7 @@ from evenhand.domain.run import Plan
 from evenhand.store.trials import Answered, Settled, Trial
 from evenhand.workflows.judging.asking import Judging
 from evenhand.workflows.judging.ledger import Ledger
+from evenhand.workflows.judging.questions import question_in_run
 from evenhand.workflows.judging.task_pool import Crew
 
 Ask = Callable[[Case], Awaitable[Reply]]
@@ -117,11 +118,8 @@ class TrialRunner:
         if isinstance(checked, Finding):
             return checked
         rubric = None if version_id is None else self._versions[version_id].rubric
-        judgement, judgement_id = await self._judging.ask(
-            rules.question_for(case, response, checked, rubric, self._plan.mode, trial.repeat)
-        )
-        judge_name = self._judging.judge.name
-        grade = rules.corrected_grade(judgement, rubric, judge_name) if rubric else None
+        question = question_in_run(self._plan, case, response, checked, rubric, trial.repeat)
+        judgement, grade, judgement_id = await self._judging.ask(question)
         return rules.finding_of(judgement, grade, self._plan.passing_grade_of(case), judgement_id)
 
     @asynccontextmanager

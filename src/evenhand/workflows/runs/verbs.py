@@ -45,6 +45,7 @@ class GateOptions(TypedDict, total=False):
 class JudgingOptions(GateOptions, total=False):
     judge: str | None
     passing_grade: int | None
+    reasons: bool | None
     cache: bool | None
     concurrency: int | None
     rpm: int | None

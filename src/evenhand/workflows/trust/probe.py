@@ -10,10 +10,9 @@ from sqlalchemy import Connection
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import SILENT, Listener
 from evenhand.domain.fix import Fix
-from evenhand.domain.grading_rules import corrected_grade
-from evenhand.domain.judgement import Judgement, Question
+from evenhand.domain.judgement import Question
 from evenhand.domain.probe import ProbeExample, RubricProbe
-from evenhand.domain.run import Mode, Run
+from evenhand.domain.run import Run
 from evenhand.domain.run_figures import distinct_cases, resampling_group
 from evenhand.domain.wording import counted
 from evenhand.judges.protocol import Judge
@@ -21,7 +20,8 @@ from evenhand.judges.registry import open_judge
 from evenhand.stats.sampling import stratified_sample
 from evenhand.store import probes, responses, runs
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.judging.asking import judge_all
+from evenhand.workflows.judging.asking import Answer, judge_all
+from evenhand.workflows.judging.questions import form_of, question_about
 from evenhand.workflows.project.event_loop import run_blocking
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 from evenhand.workflows.project.settings import MOST_REPEATS, load_settings
@@ -101,14 +101,14 @@ def probe(
         if dry_run:
             return report
         answers = run_blocking(_ask(store, judge, calls, listener)) if judge else []
-        findings = {part.name: _findings(found, part, calls, answers) for part in parts}
+        findings = {part.name: _findings(part, calls, answers) for part in parts}
         with store.writing() as db:
             for part in parts:
                 probes.add(db, found, part.version.rubric, findings[part.name])
     return replace(
         report,
-        input_tokens=sum(answer.input_tokens for answer in answers),
-        output_tokens=sum(answer.output_tokens for answer in answers),
+        input_tokens=sum(answer.judgement.input_tokens for answer in answers),
+        output_tokens=sum(answer.judgement.output_tokens for answer in answers),
         rubrics=findings,
     )
 
@@ -130,15 +130,14 @@ def _calls(db: Connection, run: Run, part: Graded, size: int, seed: int) -> list
     drawn = [cases[n] for n in stratified_sample([c.grade or 0 for c in cases], size, seed % 2**32)]
     stored = responses.load(db, {case.response_key or "" for case in drawn})
     sample = [stored[case.response_key or ""] for case in drawn]
-    calls = []
+    calls, rubric = [], part.version.rubric
     for index, (case, response) in enumerate(zip(drawn, sample, strict=True)):
-        # Decided on the original, so that every variant meets the same rubric.
-        rubric = part.version.rubric.fair_to(response)
+        # Built on the original, so that every variant meets the same rubric.
+        original = question_about(response, rubric, form_of(run.plan, rubric))
         for name, text in variants(sample, index).items():
-            question = Question(
+            question = replace(
+                original,
                 response=replace(response, text=text),
-                rubric=rubric,
-                explain=run.plan.mode is Mode.REFINEMENT,
                 # Beyond any run's, so that no run is served these answers from the cache.
                 repeat=MOST_REPEATS + (name == "repeat"),
             )
@@ -148,7 +147,7 @@ def _calls(db: Connection, run: Run, part: Graded, size: int, seed: int) -> list
 
 async def _ask(
     store: Workspace, judge: Judge, calls: Sequence[_Call], listener: Listener
-) -> list[Judgement]:
+) -> list[Answer]:
     """Afresh, since a cached answer would hide both noise and a change of model."""
     listener.notice(f"Making {counted(len(calls), 'call')} to {judge.name}.")
     questions = [call.question for call in calls]
@@ -158,23 +157,21 @@ async def _ask(
         )
     finally:
         await judge.aclose()
-    if errors := [answer.error for answer in answers if answer.error]:
+    if errors := [error for answer in answers if (error := answer.judgement.error)]:
         listener.notice(f"{counted(len(errors), 'call')} failed. The first: {errors[0]}")
     return answers
 
 
-def _findings(
-    run: Run, part: Graded, calls: Sequence[_Call], answers: Sequence[Judgement]
-) -> RubricProbe:
+def _findings(part: Graded, calls: Sequence[_Call], answers: Sequence[Answer]) -> RubricProbe:
     graded = [
-        (call, corrected_grade(answer, part.version.rubric, run.judge_name))
+        (call, answer.grade)
         for call, answer in zip(calls, answers, strict=True)
         if call.rubric == part.name
     ]
     originals = {call.case: grade for call, grade in graded if call.probe == ORIGINAL}
     trials = defaultdict(list)
     for call, after in graded:
-        if after and (before := originals[call.case]):
+        if after is not None and (before := originals[call.case]) is not None:
             text = call.question.response.text
             trials[call.probe].append(
                 ProbeExample(case=call.case, before=before, after=after, text=text)
