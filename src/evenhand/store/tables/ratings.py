@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, Table, Text
 
-from evenhand.store.tables.base import Moment, Prose, metadata
+from evenhand.store.tables.base import Document, Moment, Prose, metadata
 
 ratings = Table(
     "ratings",
@@ -52,4 +52,22 @@ sightings = Table(
     Column("response_key", ForeignKey("responses.key"), primary_key=True),
     Column("criterion", Prose, primary_key=True),
     Column("rater", Prose, primary_key=True),
+)
+
+
+# The grade that each row of a rater's workbook stood for when it was last read.
+workbook_rows = Table(
+    "workbook_rows",
+    metadata,
+    Column("code", Text, primary_key=True),
+    Column("rater", Prose, primary_key=True),
+    Column("grade_id", Integer, nullable=False),  # in `ratings` or `round_grades`
+)
+
+# Who grades a run, where a maker has chosen.
+run_raters = Table(
+    "run_raters",
+    metadata,
+    Column("run_id", ForeignKey("runs.id"), primary_key=True),
+    Column("raters", Document(tuple[str, ...]), nullable=False),
 )

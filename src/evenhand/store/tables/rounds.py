@@ -41,3 +41,15 @@ round_grades = Table(
     Column("blind", Boolean, nullable=False),
     Column("created_at", Moment, nullable=False),
 )
+
+
+# All the responses of the file that a round was made from, for later changes and rounds.
+round_pools = Table(
+    "round_pools",
+    metadata,
+    Column("round_id", ForeignKey("rounds.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("case_id", Prose, nullable=False),
+    Column("response_key", ForeignKey("responses.key"), nullable=False, index=True),
+    Column("grade", Integer),  # another tool's, if the file had one
+)

@@ -11,6 +11,7 @@ def upgrade() -> None:
     """Stored documents gain fields, which an older release would misread."""
     _keep_every_turn()
     _keep_scores_and_costs()
+    _track_who_grades_what()
 
 
 def _keep_every_turn() -> None:
@@ -23,3 +24,36 @@ def _keep_scores_and_costs() -> None:
     op.add_column("results", sa.Column("score", sa.Float()))
     op.add_column("judgements", sa.Column("cached_input_tokens", sa.Integer()))
     op.add_column("judgements", sa.Column("usd", sa.Float()))
+
+
+def _track_who_grades_what() -> None:
+    op.create_table(
+        "workbook_rows",
+        sa.Column("code", sa.Text(), nullable=False),
+        sa.Column("rater", sa.Text(), nullable=False),
+        sa.Column("grade_id", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("code", "rater", name=op.f("pk_workbook_rows")),
+    )
+    op.create_table(
+        "round_pools",
+        sa.Column("round_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("case_id", sa.Text(), nullable=False),
+        sa.Column("response_key", sa.Text(), nullable=False),
+        sa.Column("grade", sa.Integer()),
+        sa.ForeignKeyConstraint(["round_id"], ["rounds.id"], name=op.f("fk_round_pools_round_id")),
+        sa.ForeignKeyConstraint(
+            ["response_key"], ["responses.key"], name=op.f("fk_round_pools_response_key")
+        ),
+        sa.PrimaryKeyConstraint("round_id", "position", name=op.f("pk_round_pools")),
+    )
+    op.create_index(op.f("ix_round_pools_response_key"), "round_pools", ["response_key"])
+    op.create_table(
+        "run_raters",
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("raters", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name=op.f("fk_run_raters_run_id")),
+        sa.PrimaryKeyConstraint("run_id", name=op.f("pk_run_raters")),
+    )
+    # Format 0001 kept a round's file as a run with no judge. It is offered to no rater.
+    op.execute("INSERT INTO run_raters SELECT id, '[]' FROM runs WHERE judge_name = 'none'")
