@@ -1,18 +1,10 @@
 import pytest
 
-from evenhand.domain.rating import Rating, human_grade
 from evenhand.stats.ceiling import human_ceiling
 
 
-def graded(unblind=(), **grades):
-    return human_grade(
-        Rating(response_key="k", criterion="c", rater=name, grade=grade, blind=name not in unblind)
-        for name, grade in grades.items()
-    )
-
-
 def test_each_rater_and_the_judge_face_the_same_other_raters():
-    human = {"a": graded(ann=5, bo=4, cy=2), "b": graded(ann=1, bo=1)}
+    human = {"a": {"ann": 5, "bo": 4, "cy": 2}, "b": {"ann": 1, "bo": 1}}
 
     ceiling = human_ceiling(human, {"a": 4, "b": 3})
 
@@ -27,19 +19,18 @@ def test_each_rater_and_the_judge_face_the_same_other_raters():
 
 def test_it_takes_two_blind_grades_on_a_judged_response():
     human = {
-        "alone": graded(ann=3),
-        "copied": graded(ann=3, bo=3, unblind=["bo"]),
-        "unjudged": graded(ann=3, bo=3),
+        "alone": {"ann": 3},
+        "unjudged": {"ann": 3, "bo": 3},
     }
-    assert human_ceiling(human, {"alone": 3, "copied": 3}) is None
+    assert human_ceiling(human, {"alone": 3}) is None
 
 
 def test_reaching_it_takes_enough_cases_and_more_than_the_commonest_grade():
     # The raters part on a fifth of the cases, so always saying 5 does better in linear alignment.
     pairs = [(5, 5)] * 15 + [(5, 3), (3, 5)] * 2 + [(2, 2)]
-    human = {str(n): graded(ann=ann, bo=bo) for n, (ann, bo) in enumerate(pairs)}
+    human = {str(n): {"ann": ann, "bo": bo} for n, (ann, bo) in enumerate(pairs)}
     constant = human_ceiling(human, dict.fromkeys(human, 5))
     assert (constant.judge.linear >= constant.people.linear, constant.reached) == (True, False)
-    judge = {key: max(rating.grade for rating in one.ratings) for key, one in human.items()}
+    judge = {key: max(one.values()) for key, one in human.items()}
     assert human_ceiling(human, judge).reached
     assert human_ceiling(dict(list(human.items())[-14:]), judge).reached is None

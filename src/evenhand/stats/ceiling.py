@@ -1,16 +1,15 @@
 """The human ceiling: the judge beside each rater, both measured against the other raters."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import median_low
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evenhand.domain.alignment import FEWEST_CASES
-from evenhand.domain.criterion import scale_of
-from evenhand.domain.rating import HumanGrade
-from evenhand.domain.scale import Scale
+from evenhand.domain.scale import ONE_TO_FIVE, Scale
 from evenhand.stats.kappa import weighted_kappa
 
 _Comparison = tuple[int, int, int]
@@ -48,32 +47,33 @@ class Ceiling:
     """The busiest first."""
 
 
-def human_ceiling(human: Mapping[str, HumanGrade], judge: Mapping[str, int]) -> Ceiling | None:
-    """Leave out each rater in turn. Both mappings go by response key.
+def human_ceiling(
+    blind: Mapping[str, Mapping[str, int]], judge: Mapping[str, int], scale: Scale = ONE_TO_FIVE
+) -> Ceiling | None:
+    """Leave out each rater in turn. `blind` has each rater's grade; both go by response key.
 
-    None when no judged response has two blind grades. Other grades are left out, since they may
-    have been copied from the judge or a colleague.
+    None when no judged response has two blind grades. Other grades may have been copied from the
+    judge or a colleague.
     """
-    by_rater: defaultdict[str, list[_Comparison]] = defaultdict(list)
-    cases = 0
-    for key, standing in human.items():
-        ratings = [rating for rating in standing.ratings if rating.blind]
-        if len(ratings) < 2 or key not in judge:
-            continue
-        cases += 1
-        scale = scale_of(ratings[0].criterion)
-        for rating in ratings:
-            others = median_low(other.grade for other in ratings if other is not rating)
-            by_rater[rating.rater].append((rating.grade, judge[key], others))
-    if not cases:
+    patterns = Counter(
+        (judge[key], tuple(grades.items()))
+        for key, grades in blind.items()
+        if len(grades) > 1 and key in judge
+    )
+    if not patterns:
         return None
-    raters = []
-    for name in sorted(by_rater, key=lambda name: (-len(by_rater[name]), name)):
-        own, judges = _compare(by_rater[name], scale)
-        raters.append(
-            RaterBesideJudge(name=name, cases=len(by_rater[name]), rater=own, judge=judges)
-        )
-    people, judges = _compare([row for rows in by_rater.values() for row in rows], scale)
+    by_rater: defaultdict[str, Counter[_Comparison]] = defaultdict(Counter)
+    for (judged, given), times in patterns.items():
+        for rater, grade in given:
+            others = median_low(other for name, other in given if name != rater)
+            by_rater[rater][grade, judged, others] += times
+    raters, pooled = [], Counter[_Comparison]()
+    for name, compared in sorted(by_rater.items(), key=lambda one: (-one[1].total(), one[0])):
+        own, judges = _compare(compared, scale)
+        raters.append(RaterBesideJudge(name=name, cases=compared.total(), rater=own, judge=judges))
+        pooled.update(compared)
+    people, judges = _compare(pooled, scale)
+    cases = patterns.total()
     reached = _reached(people, judges) if cases >= FEWEST_CASES else None
     return Ceiling(cases=cases, people=people, judge=judges, reached=reached, raters=tuple(raters))
 
@@ -85,18 +85,18 @@ def _reached(people: Closeness, judge: Closeness) -> bool | None:
     return judge.linear >= people.linear and judge.weighted_kappa >= people.weighted_kappa
 
 
-def _compare(comparisons: Sequence[_Comparison], scale: Scale) -> tuple[Closeness, Closeness]:
-    own, judges, others = zip(*comparisons, strict=True)
-    return _closeness(own, others, scale), _closeness(judges, others, scale)
+def _compare(comparisons: Counter[_Comparison], scale: Scale) -> tuple[Closeness, Closeness]:
+    counts = np.zeros((len(scale.grades),) * 3)
+    for grades, times in comparisons.items():
+        counts[tuple(grade - scale.lowest for grade in grades)] = times
+    return _closeness(counts.sum(axis=1), scale), _closeness(counts.sum(axis=0), scale)
 
 
-def _closeness(grades: Sequence[int], others: Sequence[int], scale: Scale) -> Closeness:
-    gaps = np.abs(np.subtract(grades, others))
-    table = np.zeros((len(scale.grades),) * 2)
-    np.add.at(table, tuple(np.subtract([grades, others], scale.lowest)), 1)
+def _closeness(table: NDArray[np.float64], scale: Scale) -> Closeness:
+    gaps = np.abs(np.subtract.outer(scale.grades, scale.grades))
     kappa = float(weighted_kappa(table))
     return Closeness(
-        exact=float(np.mean(gaps == 0)),
-        linear=float(1 - gaps.mean() / scale.span),
+        exact=float(table.trace() / table.sum()),
+        linear=float(1 - (table * gaps).sum() / table.sum() / scale.span),
         weighted_kappa=None if np.isnan(kappa) else kappa,
     )

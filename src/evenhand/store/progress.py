@@ -1,47 +1,28 @@
-"""What raters have done, read from the ratings so that the size of a run does not matter."""
+"""How far work in the workspace has come."""
 
-from sqlalchemy import Connection, exists, func, select
+from collections.abc import Hashable
 
-from evenhand.domain.rating import Occasion
+from sqlalchemy import Connection, func, select
+
 from evenhand.store.tables.ratings import ratings, sightings
-from evenhand.store.tables.runs import results
+from evenhand.store.tables.refinement import proposals
+from evenhand.store.tables.rubrics import rubric_versions
+from evenhand.store.tables.runs import runs
+from evenhand.store.tables.trust import probes, samples
 
 
-def first_grades(db: Connection, run_id: int, rater: str, after_id: int, up_to_id: int) -> int:
-    """How many of a run's responses got the rater's first grade among those ratings."""
-    earlier = ratings.alias()
-    regraded = exists().where(
-        earlier.c.response_key == ratings.c.response_key,
-        earlier.c.criterion == ratings.c.criterion,
-        earlier.c.rater == rater,
-        earlier.c.occasion != Occasion.AGREED.value,
-        earlier.c.id < ratings.c.id,
-    )
-    in_run = exists().where(
-        results.c.response_key == ratings.c.response_key,
-        results.c.criterion == ratings.c.criterion,
-        results.c.run_id + 0 == run_id,  # the sum keeps SQLite off a scan of the run
-    )
-    query = select(func.count()).where(
-        ratings.c.id > after_id,
-        ratings.c.id <= up_to_id,
-        ratings.c.rater == rater,
-        ratings.c.occasion != Occasion.AGREED.value,
-        in_run,
-        ~regraded,
-    )
-    return db.scalar(query) or 0
+def stamp(db: Connection) -> Hashable:
+    """Equal for as long as nothing has been added that a finished run's figures rest on."""
+    added = (ratings, samples, probes, rubric_versions, proposals, runs)
+    facts = [
+        *(func.max(table.c.id) for table in added),
+        func.max(runs.c.finished_at),
+        func.count(proposals.c.saved),
+        func.count(proposals.c.id).filter(proposals.c.dropped),
+    ]
+    return tuple(db.execute(select(*(select(fact).scalar_subquery() for fact in facts))).one())
 
 
 def has_seen_any(db: Connection, rater: str, criterion: str) -> bool:
     query = select(sightings).filter_by(rater=rater, criterion=criterion)
     return db.execute(query.limit(1)).first() is not None
-
-
-def graded_between(db: Connection, after_id: int, up_to_id: int) -> dict[str, set[str]]:
-    """The keys of the responses that those ratings are of, by criterion."""
-    query = select(ratings.c.criterion, ratings.c.response_key)
-    found: dict[str, set[str]] = {}
-    for row in db.execute(query.where(ratings.c.id > after_id, ratings.c.id <= up_to_id)):
-        found.setdefault(row.criterion, set()).add(row.response_key)
-    return found

@@ -64,6 +64,19 @@ def current(
     return {key: human_grade(h) for key, h in histories(db, criterion, response_keys).items()}
 
 
+def blind_grades(db: Connection, criterion: str) -> dict[str, dict[str, int]]:
+    """Each rater's latest blind grade, by response key."""
+    query = select(ratings.c.response_key, ratings.c.rater, ratings.c.grade).where(
+        ratings.c.criterion == criterion,
+        ratings.c.blind,
+        ratings.c.occasion != Occasion.AGREED.value,
+    )
+    found: dict[str, dict[str, int]] = defaultdict(dict)
+    for key, rater, grade in db.execute(query.order_by(ratings.c.id)).all():
+        found[key][rater] = grade
+    return dict(found)
+
+
 def latest_id(db: Connection) -> int:
     """Changes whenever anyone grades anything."""
     return db.scalar(select(func.max(ratings.c.id))) or 0

@@ -8,11 +8,11 @@ from evenhand.reports.html.conclusions import Answer, answers
 from evenhand.web.visit import Visit
 from evenhand.workflows.results.counts import tally_of
 from evenhand.workflows.results.heading import RunHeading
-from evenhand.workflows.results.memo import Memory
+from evenhand.workflows.results.memo import remembered
 from evenhand.workflows.results.report import build_report
 from evenhand.workflows.trust.dossier import Dossier, dossier
 from evenhand.workflows.trust.spot_checks import RubricSpotCheck, spot_check_status
-from evenhand.workflows.trust.viewing import Disclosed, disclosed_by_probes, evidence_stamp
+from evenhand.workflows.trust.viewing import Disclosed, disclosed_by_probes
 from evenhand.workflows.trust.worth_a_look import Look, worth_a_look
 
 
@@ -35,17 +35,11 @@ class Evidence:
         return replace(probe, findings=tuple(replace(one, example=None) for one in probe.findings))
 
 
-_kept: Memory[tuple[object, Evidence]] = Memory(20)
-
-
 def evidence_of(visit: Visit, run: RunHeading) -> Evidence | None:
     """None while the run has cases to do, since a part of it stands for nothing."""
     if run.status is Status.UNFINISHED or tally_of(visit.store, run)[1]:
         return None
-    stamp = evidence_stamp(visit.store, run)
-    if (known := _kept.recall(visit.store, run)) and known[0] == stamp:
-        return known[1]
-    return _kept.keep(visit.store, run, (stamp, _gather(visit, run)))[1]
+    return remembered(visit.store, "evidence", lambda: _gather(visit, run), run)
 
 
 def dossier_of(visit: Visit, run: RunHeading) -> Dossier:

@@ -8,12 +8,11 @@ from evenhand.web.run_frame import run_of
 from evenhand.web.visit import MakerVisit, Visit
 from evenhand.workflows.results.comparison import Comparison, compare
 from evenhand.workflows.results.heading import RunHeading, recent_headings
-from evenhand.workflows.results.memo import Memory
-from evenhand.workflows.trust.viewing import Disclosed, disclosed_by_changes, evidence_stamp
+from evenhand.workflows.results.memo import remembered
+from evenhand.workflows.trust.viewing import Disclosed, disclosed_by_changes
 
 router = APIRouter(prefix="/compare")
 _RUNS_OFFERED = 100
-_kept: Memory[tuple[object, Comparison, Disclosed]] = Memory(20)
 
 
 @router.get("")
@@ -49,14 +48,11 @@ def show_changed_cases(visit: MakerVisit, before: int, after: int) -> Response:
 
 
 def _compared(visit: Visit, old: RunHeading, new: RunHeading) -> tuple[Comparison, Disclosed]:
-    stamp, topic = evidence_stamp(visit.store, new), (old.id, old.finished_at)
-    if (known := _kept.recall(visit.store, new, topic)) and known[0] == stamp:
-        return known[1:]
-    comparison = compare(old.id, new.id, workspace=visit.store)
-    disclosed = disclosed_by_changes(visit.store, comparison)
-    if old.finished_at:
-        _kept.keep(visit.store, new, (stamp, comparison, disclosed), topic)
-    return comparison, disclosed
+    def work_out() -> tuple[Comparison, Disclosed]:
+        comparison = compare(old.id, new.id, workspace=visit.store)
+        return comparison, disclosed_by_changes(visit.store, comparison)
+
+    return remembered(visit.store, "comparison", work_out, old, new)
 
 
 def _likely_before(run: RunHeading, recent: list[RunHeading]) -> int | None:

@@ -14,10 +14,9 @@ from evenhand.web.run_frame import run_of
 from evenhand.web.visit import MakerVisit, Visit
 from evenhand.workflows.grading import queue
 from evenhand.workflows.grading.blindness import note_seen
-from evenhand.workflows.results.agreement_tally import cell
 from evenhand.workflows.results.counts import progress_of
 from evenhand.workflows.results.heading import RunHeading
-from evenhand.workflows.results.summary import EVERYTHING, results_at, summary_of
+from evenhand.workflows.results.summary import EVERYTHING, cell, results_at, summary_of
 from evenhand.workflows.results.viewing import detail_at, mark_of, would_spoil
 from evenhand.workflows.trust.sample_progress import sample_progress
 

@@ -32,7 +32,9 @@ def advice_on(db: Connection, evidence: Evidence, targets: Targets, flat: int = 
 
 def ceiling_of(db: Connection, evidence: Evidence) -> Ceiling | None:
     grades = {case.key: case.grade for case in evidence.cases}
-    return human_ceiling(ratings.current(db, evidence.criterion, grades), grades)
+    return human_ceiling(
+        ratings.blind_grades(db, evidence.criterion), grades, evidence.version.rubric.scale
+    )
 
 
 def _flat_proposals(db: Connection, evidence: Evidence) -> int:

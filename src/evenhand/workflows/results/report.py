@@ -171,4 +171,7 @@ def _ceiling(db: Connection, version: RubricVersion, results: Sequence[Result]) 
         for result in run_figures.distinct_cases(results)
         if result.raters > 1 and result.response_key and result.grade
     }
-    return human_ceiling(ratings.current(db, version.rubric.criterion_key, shared), shared)
+    rubric = version.rubric
+    if not shared:
+        return None
+    return human_ceiling(ratings.blind_grades(db, rubric.criterion_key), shared, rubric.scale)
