@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evenhand.domain.grade import SCALE
+from evenhand.domain.judgement import Question
 from evenhand.domain.response import Response, Turn
 from evenhand.domain.rubric import Rubric, Theme
 from evenhand.formats.catalogue import meaning_of
@@ -40,7 +41,7 @@ def test_the_case_is_given_in_order_with_the_response_last():
     response = Response(
         case="a", history=history, utterance="3", context="4", expected_response="5", text=""
     )
-    assert parts_of(describe_case(response)) == [
+    assert parts_of(describe_case(Question(response=response))) == [
         ("earlier-user", "1"),
         ("earlier-agent", "2"),
         ("utterance", "3"),

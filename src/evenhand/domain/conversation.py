@@ -35,6 +35,14 @@ class Turn:
     def is_spoken(self) -> bool:
         return self.role in _SPOKEN
 
+    @property
+    def speaker(self) -> str:
+        if self.role == "tool_call":
+            return f"Agent calls {self.tool or 'a tool'}"
+        if self.role == "tool_result":
+            return f"{'Error from' if self.failed else 'Result of'} {self.tool or 'a tool'}"
+        return "System prompt" if self.role == "system" else self.role.capitalize()
+
 
 def spoken(turns: Iterable[Turn]) -> tuple[Turn, ...]:
     return tuple(turn for turn in turns if turn.is_spoken)
@@ -83,6 +91,47 @@ class Exchange:
 def last_answer(turns: Sequence[Turn]) -> int | None:
     """The number of the agent's last message. Turns are numbered from 1, for judges and people."""
     return next((n for n in range(len(turns), 0, -1) if turns[n - 1].role == "agent"), None)
+
+
+def last_words(turns: tuple[Turn, ...]) -> tuple[str, str]:
+    """The last answer's utterance, and that answer."""
+    exchange = Exchange.last_answered(turns)
+    return exchange.utterance, exchange.answer
+
+
+def graded_turns(turns: Sequence[Turn], scope: Scope) -> list[int]:
+    """The numbers of the messages that make up the last answer, if that alone is graded."""
+    if scope is Scope.CONVERSATION:
+        return []
+    after = Exchange.last_answered(tuple(turns)).after
+    numbered = enumerate(after, len(turns) - len(after) + 1)
+    return [number for number, turn in numbered if turn.role == "agent"]
+
+
+def with_answer(turns: tuple[Turn, ...], text: str) -> tuple[Turn, ...]:
+    """The conversation with that text as its last answer, where the last message stood."""
+    graded = graded_turns(turns, Scope.RESPONSE)
+    if text == "\n\n".join(turns[number - 1].text for number in graded):
+        return turns
+    last = max(graded, default=len(turns))
+    kept = (turn for number, turn in enumerate(turns[:last], 1) if number not in graded)
+    return (*kept, Turn("agent", text), *turns[last:])
+
+
+def calls_answered(turns: Sequence[Turn]) -> dict[int, int]:
+    """The number of each result's call, by the result's own. Without ids, a tool's name tells."""
+    waiting: dict[tuple[str, str | None], list[int]] = {}
+    answered = {}
+    for number, turn in enumerate(turns, 1):
+        name = ("id", turn.call_id) if turn.call_id else ("tool", turn.tool)
+        if turn.role == "user":
+            # A call that was left unanswered must not take a later call's result.
+            waiting = {name: calls for name, calls in waiting.items() if name[0] == "id"}
+        elif turn.role == "tool_call":
+            waiting[name] = [number] if turn.call_id else [*waiting.get(name, ()), number]
+        elif turn.role == "tool_result" and waiting.get(name):
+            answered[number] = waiting[name].pop(0)
+    return answered
 
 
 def case_fields(turns: Iterable[Turn]) -> dict[str, Any]:

@@ -58,11 +58,12 @@ def response_of(case: Case, reply: Reply, past: Past | None = None) -> Response:
     """A reply as graders see it. A step of a multi-turn case is given the `past` of its case."""
     own = Past.of(case)
     past, utterance = past or own, case.utterance
-    if case.turns and past == own and reply == case.recorded_reply:
-        # The user may have had the last word, and then the last answer is to an earlier message.
-        answered = Exchange.last_answered(case.exchange.turns)
-        past, utterance = Past(spoken(answered.before), answered.before), answered.utterance
     turns = Exchange(past.turns, utterance, reply.conversation).turns
+    if case.turns and past == own and reply == case.recorded_reply:
+        turns = case.exchange.turns
+        # The user may have had the last word, and then the last answer is to an earlier message.
+        answered = Exchange.last_answered(turns)
+        past, utterance = Past(spoken(answered.before), answered.before), answered.utterance
     is_one_message = case.type is CaseType.GENERATIVE_ANSWER and case.message_position is not None
     graded = check(case, reply) if is_one_message else None
     return Response(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from evenhand.domain.case import RecordedGrade
+from evenhand.domain.conversation import Scope
 from evenhand.domain.response import Response
 from evenhand.domain.rubric import Rubric
 
@@ -29,6 +30,10 @@ class Question:
     repeat: int = 0
     recorded_grades: tuple[RecordedGrade, ...] = ()
 
+    @property
+    def scope(self) -> Scope:
+        return self.rubric.scope if self.rubric else Scope.RESPONSE
+
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
@@ -37,6 +42,8 @@ class Prompt:
     instructions: str
     """The part that all cases share. It comes first, so that prefix caches work."""
     case: str
+    opening: int = 0
+    """How many of its first characters the case may share with others: its system prompt."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from evenhand.domain.conversation import Exchange
+from evenhand.domain.conversation import Exchange, with_answer
 from evenhand.domain.conversation import Turn as Turn
 from evenhand.domain.fingerprint import fingerprint
 
@@ -26,8 +26,9 @@ class Response:
     @property
     def conversation(self) -> tuple[Turn, ...]:
         """Every turn, in order."""
-        answer = (Turn("agent", self.text),)
-        return self.turns or Exchange(self.history, self.utterance, answer).turns
+        if self.turns:
+            return with_answer(self.turns, self.text)
+        return Exchange(self.history, self.utterance, (Turn("agent", self.text),)).turns
 
     @property
     def fingerprint(self) -> str:
@@ -105,8 +106,7 @@ class Reply:
     @property
     def conversation(self) -> tuple[Turn, ...]:
         """Its turns, with its words."""
-        is_said = any(turn.role == "agent" for turn in self.turns)
-        if self.turns and (is_said or not self.text):
+        if any(turn.role == "agent" for turn in self.turns):
             return self.turns
         return (*self.turns, Turn("agent", self.text))
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from evenhand.domain.conversation import Scope, Turn, spoken
 from evenhand.domain.correction import Correction
 from evenhand.domain.criterion import criterion_key
 from evenhand.domain.fingerprint import fingerprint
@@ -53,17 +54,27 @@ class Example(_Part):
     reason: str | None = None
     group: str | None = None
     """The group of the case that it came from."""
+    turns: tuple[Turn, ...] = ()
+    """The whole conversation, where there is more to it than the utterance and the response."""
 
     @property
-    def words(self) -> tuple[str, str]:
+    def words(self) -> tuple[str, ...]:
         """Two examples with the same are one."""
-        return as_read(self.utterance), as_read(self.response)
+        texts = [turn.text for turn in self.turns] or [self.utterance, self.response]
+        return tuple(map(as_read, texts))
 
     def gives_away(self, response: Response) -> bool:
         """Whether this example is that very response, or comes from its group."""
         if self.group is not None and self.group == response.group:
             return True
+        if self.turns:
+            # Many conversations end alike, so all that was said must be the same.
+            return _said(self.turns) == _said(response.conversation)
         return self.words == (as_read(response.utterance), as_read(response.text))
+
+
+def _said(turns: tuple[Turn, ...]) -> list[str]:
+    return [as_read(turn.text) for turn in spoken(turns)]
 
 
 class Rubric(_Part):
@@ -73,6 +84,7 @@ class Rubric(_Part):
     description: str
     criterion: str | None = None
     scale: Scale = ONE_TO_FIVE
+    scope: Scope = Scope.RESPONSE
     passing_grade: Grade | None = None
     """None takes the scale's usual one."""
     themes: tuple[Theme, ...] = ()
@@ -111,7 +123,7 @@ class Rubric(_Part):
     @cached_property
     def text_fingerprint(self) -> str:
         """Of what a judge reads. Names are left out, so that a copy keeps its correction."""
-        return self._fingerprint_of("description", "scale", "themes", "grades", "examples")
+        return self._fingerprint_of("description", "scale", "scope", "themes", "grades", "examples")
 
     @cached_property
     def fingerprint(self) -> str:

@@ -40,7 +40,7 @@ def _shared(kind: str, parts: dict[str, str], others: dict[str, str]) -> list[st
 
 def _parts(rubric: Rubric) -> dict[str, str]:
     parts = {"criterion": rubric.criterion_name, "description": rubric.description}
-    parts["scale"] = str(rubric.scale)
+    parts |= {"scale": str(rubric.scale), "scope": str(rubric.scope)}
     if rubric.passing_grade is not None:
         parts["passing grade"] = rubric.scale.show(rubric.passing_grade)
     parts |= {f"theme {theme.name}": _theme(theme) for theme in rubric.themes}
@@ -72,8 +72,9 @@ def _theme(theme: Theme) -> str:
 
 
 def _example(example: Example) -> str:
-    given = example.model_dump(exclude_defaults=True)
-    return "\n".join(f"{key}: {value}" for key, value in given.items())
+    given = example.model_dump(exclude_defaults=True, exclude={"turns"})
+    turns = (f"[{n}] {turn.speaker}: {turn.text}" for n, turn in enumerate(example.turns, 1))
+    return "\n".join([*(f"{key}: {value}" for key, value in given.items()), *turns])
 
 
 def _correction(correction: Correction) -> str:

@@ -1,8 +1,9 @@
 """Rubric files: YAML as people type it, and as `rubric export` writes it."""
 
 import re
-from typing import Literal
+from typing import Literal, get_args
 
+from evenhand.domain.conversation import Role, Scope, Turn, last_words
 from evenhand.domain.correction import Correction
 from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.names import canonical
@@ -73,6 +74,20 @@ def parse_label(text: str) -> Literal["good", "bad"]:
     raise ValueError(f"{quoted(text)} is not a label; use good or bad")
 
 
+def parse_scope(text: str) -> Scope:
+    try:
+        return Scope(heading_key(text))
+    except ValueError:
+        raise ValueError(f"{quoted(text)} is not a scope; use response or conversation") from None
+
+
+def _parse_role(text: str) -> Role:
+    roles: dict[str, Role] = {heading_key(role): role for role in get_args(Role)}
+    if role := (roles | {"assistant": roles["agent"]}).get(heading_key(text)):
+        return role
+    raise ValueError(f"{quoted(text)} is not a role; use one of {', '.join(roles.values())}")
+
+
 def _parse_priority(text: str) -> Priority:
     for priority in Priority:
         if heading_key(priority) == heading_key(text):
@@ -103,6 +118,7 @@ def _rubric(fields: Fields, root: Node) -> Rubric:
         description=fields.filled(given.get("description"), "description") or "",
         criterion=fields.filled(given.get("criterion"), "criterion"),
         scale=scale,
+        scope=fields.parsed(given.get("scope"), "scope", parse_scope) or Scope.RESPONSE,
         passing_grade=_on_scale(fields, given.get("passing_grade"), scale),
         themes=_themes(fields, given.get("themes")),
         grades=_grades(fields, given.get("grades"), scale),
@@ -200,11 +216,26 @@ def _grade(fields: Fields, node: Node, grade: str) -> GradeDefinition:
 
 
 def _example(fields: Fields, node: Node, scale: Scale) -> Example:
-    required = {"label": "good", "response": "..."}
+    in_turns = isinstance(node.value, dict) and "turns" in map(heading_key, node.value)
+    required = {"label": "good"} | ({"turns": "[...]"} if in_turns else {"response": "..."})
     given = fields.mapping(node, "an example", list(Example.model_fields), required)
     label = fields.parsed(given.pop("label", None), "label", parse_label)
     grade = _on_scale(fields, given.pop("grade", None), scale)
+    turns = tuple(_turn(fields, one) for one in fields.items(given.pop("turns", None), "turns"))
+    said = dict(zip(("utterance", "response"), last_words(turns), strict=True))
     texts = {key: fields.text(value, key) or "" for key, value in given.items()}
     return Example.model_validate(
-        {"label": label or "good", "grade": grade, "response": ""} | texts
+        {"label": label or "good", "grade": grade, "turns": turns} | said | texts
+    )
+
+
+def _turn(fields: Fields, node: Node) -> Turn:
+    keys = ["role", "text", "tool", "call_id", "failed"]
+    given = fields.mapping(node, "a turn", keys, {"role": "user"})
+    return Turn(
+        fields.parsed(given.get("role"), "role", _parse_role) or "user",
+        fields.text(given.get("text"), "text") or "",
+        fields.text(given.get("tool"), "tool"),
+        fields.text(given.get("call_id"), "call_id"),
+        bool(fields.typed(given.get("failed"), "failed", bool, "use true or false")),
     )

@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 
+from evenhand.domain.conversation import last_words
 from evenhand.domain.rubric import GradeDefinition, Rubric, Theme
 from evenhand.domain.scale import Scale
 
@@ -14,7 +15,7 @@ _WIDTH = 80
 _FOLDED_FROM = 78
 # Only double quotes keep these: line breaks other than \n, and blank lines at the very end.
 _NEEDS_ESCAPES = re.compile("[\x85\u2028\u2029]|(^|\n)\n\\Z")
-_HEAD = ["name", "criterion", "description", "scale", "passing_grade"]
+_HEAD = ["name", "criterion", "description", "scale", "scope", "passing_grade"]
 _COMMENTS = {
     "correction": "# Fitted by `evenhand refine`. It lapses if the text above changes.\n",
     "validations": "# How judges did against people on this rubric. Written by evenhand.\n",
@@ -28,6 +29,10 @@ def rubric_yaml(rubric: Rubric) -> str:
     for part in (rest, *rest.get("examples", ())):
         for key in {"passing_grade", "grade"} & part.keys():
             part[key] = _typed(part[key], scale)
+    for example, written in zip(rubric.examples, rest.get("examples", ()), strict=True):
+        if example.turns and (example.utterance, example.response) == last_words(example.turns):
+            del written["response"]
+            written.pop("utterance", None)
     head = {key: rest.pop(key) for key in _HEAD if key in rest}
     if rubric.themes:
         rest["themes"] = list(map(_theme, rubric.themes))

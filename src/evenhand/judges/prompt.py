@@ -1,5 +1,8 @@
 """The text that a hosted judge reads."""
 
+from itertools import takewhile
+
+from evenhand.domain.conversation import Scope, Turn
 from evenhand.domain.judgement import Question
 from evenhand.domain.response import Response
 from evenhand.domain.rubric import Example, Rubric
@@ -7,15 +10,24 @@ from evenhand.domain.scale import Scale
 from evenhand.formats.catalogue import meaning_of
 from evenhand.judges.fence import fenced
 from evenhand.judges.templates import fill
+from evenhand.judges.turns import turn_parts
+
+
+def is_in_turns(question: Question) -> bool:
+    """Whether the case is shown as numbered turns. Words alone keep the form of paid answers."""
+    return bool(question.response.turns) or question.scope is Scope.CONVERSATION
 
 
 def instructions_for(question: Question) -> str:
     """The part of the prompt that does not depend on the response."""
+    whole = question.scope is Scope.CONVERSATION
     case_format = fill("case_format")
+    if is_in_turns(question):
+        case_format = fill("turns_format", graded="" if whole else fill("turns_graded_response"))
     if question.rubric is not None:
         grades = _grades(question.rubric.scale)
         return fill(
-            "rubric",
+            "rubric_conversation" if whole else "rubric",
             rubric=describe_rubric(question.rubric),
             case_format=case_format,
             reply_format=fill(_reply_format(question), **grades),
@@ -41,10 +53,25 @@ def _grades(scale: Scale) -> dict[str, str]:
     return {"ends": ends, "whole": whole}
 
 
-def describe_case(response: Response) -> str:
+def describe_case(question: Question) -> str:
+    response = question.response
+    if is_in_turns(question):
+        parts = turn_parts(response.conversation, question.scope)
+        setting = _setting("", response.context, response.expected_response)
+        return fenced([*parts, *setting], alike=len(_system_prompts(response)))
     earlier = [(f"earlier-{turn.role}", turn.text) for turn in response.history]
     setting = _setting(response.utterance, response.context, response.expected_response)
     return fenced([*earlier, *setting, ("response", response.text)])
+
+
+def opening_length(question: Question) -> int:
+    """How many characters at the start of the case hold its system prompt."""
+    opening = _system_prompts(question.response)
+    return len(fenced(turn_parts(opening, Scope.CONVERSATION))) if opening else 0
+
+
+def _system_prompts(response: Response) -> list[Turn]:
+    return list(takewhile(lambda turn: turn.role == "system", response.turns))
 
 
 def describe_rubric(rubric: Rubric) -> str:
@@ -56,7 +83,8 @@ def describe_rubric(rubric: Rubric) -> str:
     sections.append("## Grades")
     sections += (_describe_grade(rubric, grade) for grade in reversed(rubric.scale.grades))
     if rubric.examples:
-        examples = "\n\n".join(map(_describe_example, rubric.examples))
+        shown: set[str] = set()
+        examples = "\n\n".join(_describe_example(e, rubric.scope, shown) for e in rubric.examples)
         sections.append(fill("examples", examples=examples))
     return "\n\n".join(sections)
 
@@ -67,14 +95,21 @@ def _describe_grade(rubric: Rubric, grade: int) -> str:
     return f"{text}\n{fenced([('example-response', own.example)])}" if own and own.example else text
 
 
-def _describe_example(example: Example) -> str:
+def _describe_example(example: Example, scope: Scope, shown: set[str]) -> str:
+    """`shown` gathers the system prompts, so that each is paid for once."""
     graded = f", graded {example.grade}" if example.grade else ""
-    parts = _setting(example.utterance, example.context, example.expected_response)
-    parts.append(("response", example.response))
+    if example.turns:
+        again = Turn("system", "(as in an earlier example)")
+        turns = [again if t.role == "system" and t.text in shown else t for t in example.turns]
+        shown.update(turn.text for turn in example.turns if turn.role == "system")
+        parts = turn_parts(turns, scope) + _setting("", example.context, example.expected_response)
+    else:
+        parts = _setting(example.utterance, example.context, example.expected_response)
+        parts.append(("response", example.response))
     if example.reason:
         parts.append(("reason", example.reason))
     body = fenced((f"example-{name}", text) for name, text in parts)
-    return f"### A {example.label} response{graded}\n\n{body}"
+    return f"### A {example.label} {scope}{graded}\n\n{body}"
 
 
 def _setting(utterance: str, context: str | None, expected: str | None) -> list[tuple[str, str]]:

@@ -2,17 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from sqlalchemy import Connection, func, select
 
-from evenhand.domain.fingerprint import fingerprint
 from evenhand.domain.judgement import Judgement, Prompt
+from evenhand.store.shared_texts import SharedTexts
 from evenhand.store.sql import batches, upsert
 from evenhand.store.tables.base import now
-from evenhand.store.tables.runs import judgements, prompts, results
-
-_prompt_key = lru_cache(maxsize=64)(fingerprint)
+from evenhand.store.tables.runs import judgements, results
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,9 +34,7 @@ class Usage:
 
 
 def add(db: Connection, new: Sequence[Stored], paid_by_run: int | None) -> None:
-    shared = {prompt.instructions for s in new if (prompt := s.judgement.prompt)}
-    upsert(db, prompts, ({"key": _prompt_key(text), "instructions": text} for text in shared))
-    moment = now()
+    shared, moment = SharedTexts(db), now()
     rows = (
         {
             "id": stored.id,
@@ -51,12 +46,22 @@ def add(db: Connection, new: Sequence[Stored], paid_by_run: int | None) -> None:
             "seconds": judgement.seconds,
             "created_at": moment,
             "answer": replace(judgement, prompt=None),
-            "prompt_key": judgement.prompt and _prompt_key(judgement.prompt.instructions),
-            "prompt_case": judgement.prompt and judgement.prompt.case,
+            **_prompt_columns(judgement.prompt, shared),
         }
         for stored in new
     )
     upsert(db, judgements, rows)  # a write that met an outage is repeated
+
+
+def _prompt_columns(prompt: Prompt | None, shared: SharedTexts) -> dict[str, str | None]:
+    if prompt is None:
+        return dict.fromkeys(("prompt_key", "prompt_opening_key", "prompt_case"))
+    opening, rest = prompt.case[: prompt.opening], prompt.case[prompt.opening :]
+    return {
+        "prompt_key": shared.key_of(prompt.instructions),
+        "prompt_opening_key": shared.key_of(opening) if opening else None,
+        "prompt_case": rest,
+    }
 
 
 def cached(db: Connection, cache_keys: Iterable[str]) -> dict[str, Stored]:
@@ -73,10 +78,13 @@ def cached(db: Connection, cache_keys: Iterable[str]) -> dict[str, Stored]:
 
 def load(db: Connection, judgement_id: str) -> Judgement:
     """With its prompt."""
-    query = select(judgements.c.answer, judgements.c.prompt_case, prompts.c.instructions)
-    row = db.execute(query.outerjoin(prompts).where(judgements.c.id == judgement_id)).one()
-    prompt = None if row.prompt_case is None else Prompt(row.instructions, row.prompt_case)
+    row = db.execute(select(judgements).filter_by(id=judgement_id)).one()
     answer: Judgement = row.answer
+    if row.prompt_case is None:
+        return answer
+    shared = SharedTexts(db)
+    opening = shared.text_of(row.prompt_opening_key) if row.prompt_opening_key else ""
+    prompt = Prompt(shared.text_of(row.prompt_key), opening + row.prompt_case, len(opening))
     return replace(answer, prompt=prompt)
 
 

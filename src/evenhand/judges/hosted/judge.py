@@ -9,7 +9,7 @@ from evenhand.domain.rubric import Rubric
 from evenhand.judges.hosted import verdict
 from evenhand.judges.hosted.chat import Ask, ChatModel
 from evenhand.judges.hosted.verdict import Verdict
-from evenhand.judges.prompt import describe_case, instructions_for
+from evenhand.judges.prompt import describe_case, instructions_for, is_in_turns, opening_length
 
 BYTES_PER_TOKEN = 4
 MOST_TASKS_KEPT = 256
@@ -30,7 +30,7 @@ class HostedJudge:
 
     def cache_key(self, question: Question) -> str:
         _, task_key = self._task(question)
-        return fingerprint(task_key, describe_case(question.response), question.repeat)
+        return fingerprint(task_key, describe_case(question), question.repeat)
 
     def estimate_tokens(self, question: Question) -> int:
         prompt = self._ask(question).prompt
@@ -67,13 +67,14 @@ class HostedJudge:
 
     def _ask(self, question: Question) -> Ask[Verdict]:
         task, _ = self._task(question)
-        prompt = Prompt(task.prompt.instructions, describe_case(question.response))
+        prompt = Prompt(task.prompt.instructions, describe_case(question), opening_length(question))
         return replace(task, prompt=prompt)
 
     def _task(self, question: Question) -> tuple[Ask[Verdict], str]:
         """The request without its case, and the key of that. Most questions share one."""
         rubric_text = question.rubric.text_fingerprint if question.rubric else None
-        kind = (rubric_text, question.instructions, question.explain, question.scored)
+        form = (question.explain, question.scored, is_in_turns(question))
+        kind = (rubric_text, question.instructions, form)
         if kind not in self._tasks:
             if len(self._tasks) >= MOST_TASKS_KEPT:
                 self._tasks.clear()

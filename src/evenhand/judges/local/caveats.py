@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from evenhand.domain.conversation import Scope
 from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.rubric import Rubric
 from evenhand.judges.local.checklist import has_cue, recipe_for, themes_of
@@ -25,6 +26,8 @@ def caveats(rubric: Rubric) -> list[str]:
         )
     ]
     limits = [f"{limit} ({', '.join(names)})" for limit, names in _limits(rubric).items()]
+    if rubric.scope is Scope.CONVERSATION:
+        limits.append("reads only a conversation of a few short turns, and is unmeasured on those")
     if not rubric.themes:
         limits.append("does better with themes than with a description alone")
     if limits:

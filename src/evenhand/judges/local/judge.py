@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from evenhand.domain.conversation import Scope
 from evenhand.domain.events import SILENT, Listener
 from evenhand.domain.fingerprint import fingerprint
 from evenhand.domain.judgement import Judgement, Prompt, Question
@@ -17,6 +18,7 @@ from evenhand.judges.local.checklist import recipe_fingerprint, topics
 from evenhand.judges.local.limits import LONGEST_PROMPT, refusal
 from evenhand.judges.local.passages import size
 from evenhand.judges.local.plan import Plan, plan
+from evenhand.judges.local.reading import as_one_exchange, too_long
 
 if TYPE_CHECKING:
     from evenhand.judges.local.loading import Loading
@@ -50,21 +52,23 @@ class LocalJudge:
         if standard not in self._recipes:
             self._recipes[standard] = recipe_fingerprint(question)
         recipe = self._recipes[standard]
-        return fingerprint(_METHOD, self._weights, recipe, question.response.fingerprint)
+        content = question.response.whole_fingerprint
+        scope = [question.scope] if question.scope is Scope.CONVERSATION else []
+        return fingerprint(_METHOD, self._weights, recipe, content, *scope)
 
     def estimate_tokens(self, question: Question) -> int:
-        return 0 if refusal(question.response) else sum(map(size, _plan(question).prompts))
+        return 0 if _refusal(question) else sum(map(size, _plan(question).prompts))
 
     def caveats(self, rubric: Rubric) -> list[str]:
         return caveats(rubric)
 
     async def judge(self, question: Question) -> Judgement:
-        if fault := refusal(question.response):
+        if fault := _refusal(question):
             return Judgement(error=fault)
         planned = await asyncio.to_thread(_plan, question)
         if not planned.steps:
             return Judgement(error=_nothing_to_check(planned))
-        if not question.response.text.strip():
+        if question.scope is Scope.RESPONSE and not question.response.text.strip():
             empty = self._conclude(question, planned, {})
             return replace(empty, rationale="The response is empty, so no check is met.")
         if not planned.prompts:
@@ -122,8 +126,15 @@ class LocalJudge:
         )
 
 
+def _refusal(question: Question) -> str | None:
+    exchange, _ = as_one_exchange(question.response, question.scope)
+    return too_long(exchange, question.scope) or refusal(exchange)
+
+
 def _plan(question: Question) -> Plan:
-    return plan(question.response, topics(question))
+    exchange, notes = as_one_exchange(question.response, question.scope)
+    planned = plan(exchange, topics(question))
+    return replace(planned, notes=[*notes, *planned.notes])
 
 
 def _nothing_to_check(planned: Plan) -> str:
