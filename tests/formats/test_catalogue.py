@@ -3,12 +3,18 @@ from importlib.resources import files
 import pytest
 
 from evenhand.domain.advice import advise
-from evenhand.domain.grade import GRADES
 from evenhand.domain.rubric import Theme
 from evenhand.formats.catalogue import builtin_rubrics, find_theme, meaning_of, themes
 from evenhand.formats.rubric_file import parse_rubric
 
-BUILT_IN = ["groundedness", "intent-resolution", "investor-relations", "relevance", "status-report"]
+BUILT_IN = [
+    "groundedness",
+    "intent-resolution",
+    "investor-relations",
+    "relevance",
+    "status-report",
+    "task-success",
+]
 
 
 def test_each_of_thirteen_themes_is_found_by_all_its_names():
@@ -43,5 +49,5 @@ def test_a_built_in_rubric_is_a_complete_file_that_takes_our_own_advice(name):
     rubric = builtin_rubrics()[name]
     file = files("evenhand.formats") / "builtin" / "rubrics" / f"{name}.yaml"
     assert parse_rubric(file.read_text("utf-8"), name) == rubric
-    assert all(rubric.grades[grade].example for grade in GRADES)
+    assert all(rubric.grades[grade].example for grade in rubric.scale.grades)
     assert advise(rubric) == []

@@ -59,6 +59,10 @@ def new(
     to: Annotated[
         Path | None, typer.Option("--to", metavar="FILE", help="Default: NAME.yaml")
     ] = None,
+    scale: Annotated[
+        str,
+        typer.Option("--scale", metavar="SCALE", help="pass/fail, or a run such as 1-4 or 0-10."),
+    ] = "1-5",
     as_json: options.Json = False,
 ) -> None:
     """Write a commented rubric file to fill in.
@@ -69,7 +73,7 @@ def new(
     from evenhand.reports.terminal.rubrics import starter
     from evenhand.workflows.rubrics.files import new_rubric
 
-    show(new_rubric(name, to=to), starter, as_json)
+    show(new_rubric(name, to=to, scale=scale), starter, as_json)
 
 
 @app.command()

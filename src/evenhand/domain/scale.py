@@ -7,6 +7,8 @@ from typing import Any, NamedTuple, Self
 
 from pydantic_core import CoreSchema, core_schema
 
+from evenhand.domain.errors import EvenhandError
+
 LOWEST, HIGHEST = 0, 10
 """Every scale lies between these."""
 
@@ -211,3 +213,11 @@ class Scale:
 ONE_TO_FIVE = Scale(1, 5)
 """The default."""
 PASS_FAIL = Scale(0, 1)
+
+
+def chosen_scale(name: Scale | str) -> Scale:
+    """From an argument or a form."""
+    try:
+        return Scale.named(name)
+    except ValueError as fault:
+        raise EvenhandError(f"Choose another scale: {fault}.") from None

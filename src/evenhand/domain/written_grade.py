@@ -50,6 +50,13 @@ def on_scale(grade: int, scale: Scale) -> int:
     return grade
 
 
+def with_scale_fix(fault: ValueError, rubric: str) -> str:
+    """Why a grade was refused, and the other way to mend it, if there is one."""
+    if isinstance(fault, OffScale):
+        return f"{fault}, or set `scale:` in the rubric {rubric}"
+    return str(fault)
+
+
 def as_written(grade: int) -> int | str:
     """For a file or the store, from which `read_grade` reads it back."""
     return grade.text if isinstance(grade, WrittenGrade) else grade

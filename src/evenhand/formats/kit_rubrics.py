@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from evenhand.domain.errors import InputError, Problem
-from evenhand.domain.grade import GRADES, SCALE, parse_grade
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Example, GradeDefinition, Rubric
+from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.formats.headings import Vocabulary
 from evenhand.formats.rubric_file import parse_label, parse_name
 from evenhand.formats.table import Table, read_table
@@ -17,7 +17,10 @@ T = TypeVar("T")
 
 _RUBRIC_COLUMNS = Vocabulary(
     {"name": ["rubric name"], "description": ["rubric description"]}
-    | {f"grade {grade}": [f"grade {grade} {SCALE[grade].label}"] for grade in GRADES}
+    | {
+        f"grade {grade}": [f"grade {grade} {ONE_TO_FIVE.label(grade)}"]
+        for grade in ONE_TO_FIVE.grades
+    }
 )
 _EXAMPLE_COLUMNS = Vocabulary(
     {
@@ -135,7 +138,7 @@ def _rubrics(rows: Iterator[_Row]) -> list[Rubric]:
             row.fault(f"the name {name!r} is also in {first}; rename one")
         grades = {
             grade: GradeDefinition(definition=row.cells[f"grade {grade}"])
-            for grade in GRADES
+            for grade in ONE_TO_FIVE.grades
             if f"grade {grade}" in row.cells
         }
         description = row.cells.get("description", "")
@@ -145,7 +148,7 @@ def _rubrics(rows: Iterator[_Row]) -> list[Rubric]:
 
 def _example(row: _Row) -> KitExample | None:
     label = row.parsed("example type", parse_label)
-    grade = row.parsed("human grade", parse_grade)
+    grade = row.parsed("human grade", ONE_TO_FIVE.parse)
     if label is None:
         return None
     example = Example(

@@ -10,6 +10,7 @@ from evenhand.domain.judgement import Judgement, Question
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Rubric
 from evenhand.domain.wording import listed
+from evenhand.domain.written_grade import on_scale, with_scale_fix
 from evenhand.formats.recorded import read_recorded_grades
 
 MOST_NAMES_LISTED = 12
@@ -24,6 +25,7 @@ class RecordedJudge:
         self._file, self._judge = _split(source)
         self._by_case: dict[str, list[RecordedGrade]] | None = None
         self._criteria: set[str | None] = set()
+        self._on_scale: set[str] = set()
         if self._file:
             self._read()
 
@@ -43,33 +45,38 @@ class RecordedJudge:
         return 0
 
     def caveats(self, rubric: Rubric) -> list[str]:
-        """Raises Halt if the file could grade no case at all on this rubric."""
-        if self._by_case is not None and not self._criteria & {None, rubric.criterion_key}:
+        """Raises Halt if the file could grade no case on this rubric, or is on another scale."""
+        if self._by_case is not None and not self._criteria & {None, rubric.criterion_name}:
             whose = f" by {self._judge}" if self._judge else ""
             raise Halt(
-                f"{self._file} has no grades{whose} for the criterion {rubric.criterion_key!r}, "
+                f"{self._file} has no grades{whose} for the criterion {rubric.criterion_name!r}, "
                 f"only for {_listed(self._criteria)}. Use a rubric of that name, or set "
                 "`criterion:` in this one."
             )
+        if rubric.criterion_key not in self._on_scale:
+            self._refuse_other_scale(rubric)
+            self._on_scale.add(rubric.criterion_key)
         return []
 
     async def judge(self, question: Question) -> Judgement:
         if question.rubric is None:
             return Judgement(skipped="Recorded grades serve only cases that have a rubric.")
         self.caveats(question.rubric)
-        grades = _on_criterion(self._grades_for(question), question.rubric.criterion_key)
+        grades = _on_criterion(self._grades_for(question), question.rubric.criterion_name)
         if not grades:
             return Judgement(skipped="No grade was recorded for this case.")
         if len({recorded.grade for recorded in grades}) > 1:
             different = _listed(str(recorded.grade) for recorded in grades)
             return Judgement(error=f"This case has several recorded grades: {different}. Keep one.")
         given, scale = grades[0], question.rubric.scale
-        if given.grade not in scale:
-            return Judgement(error=f"The recorded grade {given.grade} is off the scale {scale}.")
+        try:
+            grade = on_scale(given.grade, scale)
+        except ValueError as fault:
+            return Judgement(error=f"The recorded grade is off the scale {scale}: {fault}.")
         if given.score is not None and not scale.lowest <= given.score <= scale.highest:
             return Judgement(error=f"The recorded score {given.score:g} is off the scale {scale}.")
         return Judgement(
-            grade=given.grade, score=given.score, rationale=given.rationale, model=self._judge
+            grade=grade, score=given.score, rationale=given.rationale, model=self._judge
         )
 
     def from_cache(self, question: Question, stored: Judgement) -> Judgement:
@@ -77,6 +84,15 @@ class RecordedJudge:
 
     async def aclose(self) -> None:
         pass
+
+    def _refuse_other_scale(self, rubric: Rubric) -> None:
+        for case, grades in (self._by_case or {}).items():
+            for given in _on_criterion(grades, rubric.criterion_name):
+                try:
+                    on_scale(given.grade, rubric.scale)
+                except ValueError as fault:
+                    place = f"{self._file}, case {case!r}"
+                    raise Halt(f"{place}: {with_scale_fix(fault, rubric.name)}.") from None
 
     def _grades_for(self, question: Question) -> Sequence[RecordedGrade]:
         if self._by_case is not None:

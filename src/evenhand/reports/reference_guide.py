@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from evenhand.domain.errors import EvenhandError
-from evenhand.domain.grade import GRADES, SCALE
 from evenhand.formats.catalogue import meaning_of
 from evenhand.formats.rubric_outline import response_outline
 from evenhand.formats.sheets import replacing
@@ -26,10 +25,14 @@ def reference_guide(reference: ReferenceSet) -> str:
             for theme in rubric.themes
         )
         blocks += ["## What to look at", "\n".join(themes)]
-    for grade in reversed(GRADES):
-        blocks += [f"## {grade}: {SCALE[grade].label}", _paragraphs(rubric.definition(grade))]
+    scale = rubric.scale
+    for grade in reversed(scale.grades):
+        blocks += [
+            f"## {scale.titled(grade).replace(' ', ': ', 1)}",
+            _paragraphs(rubric.definition(grade)),
+        ]
         examples = [one for one in reference.examples if one.grade == grade]
-        blocks += [block for one in examples for block in _example(one)]
+        blocks += [block for one in examples for block in _example(one, scale.show(grade))]
         if not examples:
             blocks.append("*The team has agreed on no example of this grade yet.*")
     return "\n\n".join(blocks) + "\n"
@@ -47,14 +50,14 @@ def write_reference_guide(path: Path, reference: ReferenceSet) -> None:
         draft.write_text(reference_guide(reference), encoding="utf-8", newline="\n")
 
 
-def _example(example: ReferenceExample) -> Iterator[str]:
+def _example(example: ReferenceExample, grade: str) -> Iterator[str]:
     yield f"### Case {_inline(example.case)}"
     for title, text in response_outline(example.response):
         if text:
             yield f"**{title}**"
             yield "\n".join(f"> {line}".rstrip(" ") for line in _paragraphs(text).split("\n"))
     if example.note:
-        yield f"**Why a {example.grade}:** {_inline(example.note)}"
+        yield f"**Why a {grade}:** {_inline(example.note)}"
 
 
 def _paragraphs(text: str) -> str:

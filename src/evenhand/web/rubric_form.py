@@ -6,9 +6,10 @@ from typing import TypeVar
 
 from evenhand.domain.advice import advise, has_lapsed_correction
 from evenhand.domain.errors import EvenhandError
-from evenhand.domain.grade import GRADES, SCALE
 from evenhand.domain.names import canonical
+from evenhand.domain.rescaling import rescaled
 from evenhand.domain.rubric import Example, GradeDefinition, Priority, Rubric, Theme
+from evenhand.domain.scale import Scale, chosen_scale
 from evenhand.formats.catalogue import find_theme
 
 Form = Mapping[str, object]
@@ -16,7 +17,7 @@ Part = TypeVar("Part", Theme, Example)
 
 _BLANK_THEME = Theme(name="")
 _BLANK_EXAMPLE = Example(label="good", response="")
-_GRADES = {str(grade): grade for grade in GRADES}
+_USUAL_SCALES = tuple(map(Scale.named, ("pass/fail", "1-3", "1-4", "1-5", "1-7", "1-10", "0-10")))
 _LAPSES = (
     "Saving this drops the correction, which was fitted to the earlier wording. Re-run and "
     "refine to fit a new one."
@@ -32,6 +33,8 @@ class Draft:
 
     def __init__(self, original: Rubric) -> None:
         self.original = original
+        self.scale = original.scale
+        self.passing_grade = original.passing_grade
         self.description = original.description
         self.grades = dict(original.grades)
         self.themes = dict(enumerate(original.themes))
@@ -43,19 +46,28 @@ class Draft:
     def read(form: Form, original: Rubric) -> "Draft":
         draft = Draft(original)
         draft.description = _text(form, "description", original.description) or ""
-        draft.grades = dict(_grades(form, original))
+        # The grades' fields are those of the scale that the page showed.
+        scale = draft.scale = chosen_scale(
+            str(form.get("shown-scale") or form.get("scale") or original.scale)
+        )
+        if "passing-grade" in form or scale != original.scale:
+            draft.passing_grade = _grade(form, "passing-grade", scale)
+        draft.grades = dict(_grades(form, rescaled(original, scale)))
         draft.themes = {
             row: _theme(form, f"theme-{row}", draft.themes.get(row, _BLANK_THEME))
             for row in _rows(form, "theme", "name")
         }
         draft.examples = {
-            row: _example(form, f"example-{row}", draft.examples.get(row, _BLANK_EXAMPLE))
+            row: _example(form, f"example-{row}", draft.examples.get(row, _BLANK_EXAMPLE), scale)
             for row in _rows(form, "example", "response")
         }
         return draft
 
     def rearranged(self, form: Form) -> bool:
-        """Add or remove a part, if that button was pressed. False when the draft is to be saved."""
+        """Change the scale, or add or remove a part, if asked. False when it is to be saved."""
+        if (scale := chosen_scale(str(form.get("scale") or self.scale))) != self.scale:
+            self._rescale(scale)
+            return True
         match str(form.get("step", "")).split():
             case ["save", *_]:
                 return False
@@ -72,10 +84,27 @@ class Draft:
                 self.examples = {n: one for n, one in self.examples.items() if str(n) != row}
         return True
 
+    def _rescale(self, scale: Scale) -> None:
+        moved = rescaled(self.rubric.replace(examples=tuple(self.examples.values())), scale)
+        self.scale, self.passing_grade, self.grades = scale, None, moved.grades
+        self.examples = dict(zip(self.examples, moved.examples, strict=True))
+
+    @property
+    def scale_choices(self) -> list[tuple[Scale, str]]:
+        return [
+            (one, "Pass or fail" if one.pass_fail else f"{one.lowest} to {one.highest}")
+            for one in dict.fromkeys((*_USUAL_SCALES, self.original.scale, self.scale))
+        ]
+
+    @property
+    def grade_choices(self) -> list[tuple[int, str]]:
+        return [(grade, self.scale.show(grade)) for grade in reversed(self.scale.grades)]
+
     @property
     def rubric(self) -> Rubric:
         """Without the parts that were added and left empty."""
-        return self.original.replace(
+        return rescaled(self.original, self.scale).replace(
+            passing_grade=self.passing_grade,
             description=self.description,
             grades=self.grades,
             themes=tuple(one for one in self.themes.values() if one.name or one.meaning),
@@ -135,13 +164,17 @@ def _tidy(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").strip()
 
 
+def _grade(form: Form, field: str, scale: Scale) -> int | None:
+    return next((grade for grade in scale.grades if str(grade) == form.get(field)), None)
+
+
 def _grades(form: Form, original: Rubric) -> Iterator[tuple[int, GradeDefinition]]:
-    for grade in reversed(GRADES):
+    for grade in reversed(original.scale.grades):
         was = original.grades.get(grade)
         definition = _text(form, f"grade-{grade}", was.definition if was else None)
         example = _text(form, f"grade-{grade}-example", was.example if was else None)
         if definition or example:
-            meaning = definition or SCALE[grade].meaning
+            meaning = definition or original.replace(grades={}).definition(grade)
             yield grade, GradeDefinition(definition=meaning, example=example)
 
 
@@ -156,10 +189,10 @@ def _theme(form: Form, row: str, was: Theme) -> Theme:
     )
 
 
-def _example(form: Form, row: str, was: Example) -> Example:
+def _example(form: Form, row: str, was: Example, scale: Scale) -> Example:
     shown = {
         "label": "bad" if form.get(f"{row}-label") == "bad" else "good",
-        "grade": _GRADES.get(str(form.get(f"{row}-grade"))),
+        "grade": _grade(form, f"{row}-grade", scale),
         "utterance": _text(form, f"{row}-utterance", was.utterance) or "",
         "response": _text(form, f"{row}-response", was.response) or "",
         "reason": _text(form, f"{row}-reason", was.reason),

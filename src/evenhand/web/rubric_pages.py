@@ -11,6 +11,7 @@ from evenhand.formats.catalogue import find_theme, themes
 from evenhand.reports.word_changes import Stretches, word_changes
 from evenhand.web.rubric_form import Draft, advice_on
 from evenhand.web.visit import Visit
+from evenhand.workflows.rubrics.saving import grades_left_behind
 
 
 def rubric_address(name: str, page: str = "") -> str:
@@ -44,10 +45,13 @@ def editor(
 ) -> Response:
     """`template` extends rubrics/editor.html. `typed` has the form's other fields."""
     in_use = [find_theme(theme.name) for theme in draft.themes.values()]
+    with visit.store.reading() as db:
+        left_behind = grades_left_behind(db, draft.rubric) if "version" in context else None
     return visit.page(
         template,
         400 if error else 200,
         draft=draft,
+        left_behind=left_behind,
         typed=typed,
         error=error,
         advice=advice_on(draft.rubric),

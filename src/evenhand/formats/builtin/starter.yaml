@@ -1,6 +1,9 @@
 # Replace each TODO, then ask for advice with `evenhand rubric check` and this file's name.
 name: $name
 
+# pass/fail, or any run of whole numbers between 0 and 10, such as 1-4, 1-5 or 0-10.
+scale: $scale
+
 # One rubric answers one question. To grade two things, write two rubrics.
 description: >-
   TODO: say what a good response does, and for whom, as you would brief a new colleague.
@@ -18,16 +21,12 @@ themes:
 
 # Work the themes into each grade, and say what separates it from the next.
 grades:
-  5: Correct, complete and clear. It could be sent as it is.
-  4: Correct, and covers all that matters. A detail or the wording could be better.
-  3: Correct as far as it goes, but it is generic or leaves a main part unanswered.
-  2: It has an error or a gap that would set the user back.
-  1: Wrong on the main point, harmful, or no answer at all.
+$grades
 
 # A few real responses, as many good as bad.
 # examples:
 #   - label: bad
 #     utterance: When will my order arrive?
 #     response: We value your custom.
-#     grade: 1
+#     grade: $lowest
 #     reason: It gives no date and no way to find one.

@@ -105,7 +105,7 @@ def themes_of(rubric: Rubric) -> Sequence[Theme]:
     """A rubric without themes has one: its criterion if the catalogue knows it, else itself."""
     if rubric.themes:
         return rubric.themes
-    name = rubric.criterion_key if find_theme(rubric.criterion_key) else "description"
+    name = rubric.criterion_name if find_theme(rubric.criterion_name) else "description"
     return [Theme(name=name, meaning=rubric.description)]
 
 

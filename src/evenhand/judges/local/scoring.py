@@ -12,6 +12,8 @@ HOLDS = 0.5
 _MEANS, _PLACES = (0.0, 0.2, 0.35, 0.55, 0.75, 1.0), (0, 1 / 8, 3 / 8, 5 / 8, 7 / 8, 1)
 """The checks' mean at each place on the scale where a grade of 1-5 starts. They are a little under
 fifths, since the model is seldom sure of a paraphrase."""
+_PASS_FAIL_MEANS, _PASS_FAIL_PLACES = (0.0, 0.55, 1.0), (0, 1 / 2, 1)
+"""Pass starts where a 4 does, the usual passing grade."""
 _LONGEST_QUOTE = 90
 _COMBINE: dict[str, Callable[[list[float]], float]] = {
     "first": lambda parts: parts[0],
@@ -51,9 +53,10 @@ def score(found: Sequence[Finding]) -> float:
 
 def on_scale(mean: float, scale: Scale) -> float:
     """The checks' mean as a fine grade."""
-    upper = min(bisect_right(_MEANS, mean), len(_MEANS) - 1)
-    along = (mean - _MEANS[upper - 1]) / (_MEANS[upper] - _MEANS[upper - 1])
-    place = _PLACES[upper - 1] + along * (_PLACES[upper] - _PLACES[upper - 1])
+    means, places = (_PASS_FAIL_MEANS, _PASS_FAIL_PLACES) if scale.pass_fail else (_MEANS, _PLACES)
+    upper = min(bisect_right(means, mean), len(means) - 1)
+    along = (mean - means[upper - 1]) / (means[upper] - means[upper - 1])
+    place = places[upper - 1] + along * (places[upper] - places[upper - 1])
     return scale.lowest + place * scale.span
 
 

@@ -8,8 +8,9 @@ from typing import Literal
 from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from evenhand.domain.criterion import name_of, scale_of
 from evenhand.domain.fix import Fix, Remark
-from evenhand.domain.grade import SCALE
+from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.domain.wording import counted, listed
 from evenhand.reports import text
 from evenhand.reports.html.markdown import safe_markdown
@@ -54,8 +55,11 @@ def environment(*loaders: BaseLoader) -> Environment:
         sentence=lambda words: words[:1].upper() + words[1:],
         words=lambda value: str(value).replace("_", " "),
         tone=lambda value: _TONE_OF.get(value, "neutral"),
-        grade_label=lambda grade: SCALE[grade].label,
+        grade_label=ONE_TO_FIVE.label,
+        criterion_name=name_of,
+        scale_of=scale_of,
     )
+    jinja.globals.update(ONE_TO_FIVE=ONE_TO_FIVE)
     return jinja
 
 

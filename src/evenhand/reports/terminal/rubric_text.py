@@ -8,10 +8,10 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from evenhand.domain.advice import has_lapsed_correction
-from evenhand.domain.grade import GRADES, SCALE
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Example, Rubric, Theme
 from evenhand.domain.rubric_diff import Difference
+from evenhand.domain.scale import Scale
 from evenhand.formats.catalogue import CatalogueTheme, meaning_of
 from evenhand.reports.terminal.layout import BLANK, heading, labelled
 from evenhand.reports.text import one_line, printable
@@ -25,7 +25,9 @@ Rows = Sequence[tuple[str, RenderableType]]
 
 def whole_rubric(shown: Shown) -> RenderableType:
     rubric = shown.rubric
-    facts: list[str] = [shown.source]
+    facts: list[str] = [shown.source, f"scale {rubric.scale}"]
+    if rubric.passing_grade is not None:
+        facts.append(f"passing grade {rubric.scale.show(rubric.passing_grade)}")
     if shown.criterion != canonical(shown.name):
         facts.append(f"criterion {shown.criterion}")
     if rubric.unproven:
@@ -34,8 +36,8 @@ def whole_rubric(shown: Shown) -> RenderableType:
         heading(shown.label, ", ".join(facts)),
         _prose(rubric.description),
         *_section("Themes", [(_label(one.name), _theme(one)) for one in rubric.themes]),
-        *_section("Grades", [_grade(rubric, grade) for grade in reversed(GRADES)]),
-        *_section("Examples", [_example(example) for example in rubric.examples]),
+        *_section("Grades", [_grade(rubric, grade) for grade in reversed(rubric.scale.grades)]),
+        *_section("Examples", [_example(example, rubric.scale) for example in rubric.examples]),
         *_section("Correction", _correction(rubric)),
         *_section("Validations", _validations(rubric)),
     )
@@ -101,10 +103,10 @@ def _grade(rubric: Rubric, grade: int) -> tuple[str, RenderableType]:
         lines = [_prose(f"(Not defined.) {rubric.definition(grade)}", "dim")]
     elif own.example:
         lines.append(_prose(f"Example: {own.example}", "dim"))
-    return _label(f"{grade} {SCALE[grade].label}"), Group(*lines)
+    return _label(rubric.scale.titled(grade)), Group(*lines)
 
 
-def _example(example: Example) -> tuple[str, RenderableType]:
+def _example(example: Example, scale: Scale) -> tuple[str, RenderableType]:
     parts = {
         "Utterance": example.utterance,
         "Context": example.context,
@@ -113,7 +115,7 @@ def _example(example: Example) -> tuple[str, RenderableType]:
         "Reason": example.reason,
     }
     lines = (Text.assemble((f"{name}: ", "dim"), _prose(t)) for name, t in parts.items() if t)
-    grade = f", grade {example.grade}" if example.grade else ""
+    grade = "" if example.grade is None else f", grade {scale.show(example.grade)}"
     return _label(example.label.capitalize() + grade), Group(*lines)
 
 
@@ -121,7 +123,8 @@ def _correction(rubric: Rubric) -> Rows:
     correction = rubric.correction
     if correction is None:
         return []
-    moves = [f"{old} becomes {new}" for old, new in sorted(correction.grades.items()) if old != new]
+    show = rubric.scale.show
+    moves = [f"{show(a)} becomes {show(b)}" for a, b in sorted(correction.grades.items()) if a != b]
     what = "its checks are weighed anew" if correction.checks else ", ".join(moves) or "no change"
     lapsed = " It has lapsed, since the text changed." * has_lapsed_correction(rubric)
     return [(_label("Fitted to"), f"{correction.judge}: {what}.{lapsed}")]

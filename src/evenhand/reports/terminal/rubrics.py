@@ -11,10 +11,11 @@ from evenhand.workflows.rubrics.saving import Deleted, Saved
 
 
 def listing(result: Listing) -> RenderableType:
-    table = plain_table("Rubric", "Version", "Source", "Description", fill="Description")
+    table = plain_table("Rubric", "Version", "Source", "Scale", "Description", fill="Description")
     for one in result.rubrics:
         version = str(one.version or "")
-        table.add_row(clipped(one.name, "bold"), version, one.source, clipped(one.description))
+        name, description = clipped(one.name, "bold"), clipped(one.description)
+        table.add_row(name, version, one.source, str(one.scale), description)
     return table
 
 

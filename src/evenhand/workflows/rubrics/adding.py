@@ -11,6 +11,7 @@ from evenhand.domain.events import SILENT, Listener
 from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Example, Rubric
+from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.formats.kit_rubrics import KitTables, read_kit_tables
 from evenhand.formats.rubric_file import SUFFIXES, read_rubric
 from evenhand.formats.text import PathName
@@ -23,7 +24,7 @@ from evenhand.workflows.rubrics.resolve import (
     content,
     find_named,
 )
-from evenhand.workflows.rubrics.saving import Saved, make_latest, without_lapsed
+from evenhand.workflows.rubrics.saving import Saved, grades_left_behind, make_latest, without_lapsed
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,11 +69,8 @@ def _add(db: Connection, rubric: Rubric, note: str, listener: Listener) -> Saved
         )
         rubrics.set_archived(db, rubric.name, False)
         return Saved.of(known, added=False)
-    if latest and latest.rubric.criterion_key != rubric.criterion_key:
-        listener.notice(
-            f"The criterion of {rubric.name} is now {rubric.criterion_key}, so human grades given "
-            f"on {latest.rubric.criterion_key} do not count towards this version."
-        )
+    if left := grades_left_behind(db, rubric):
+        listener.notice(left)
     return make_latest(db, rubric, note)
 
 
@@ -93,6 +91,7 @@ def _from_kit(
                 drafts[name] = (
                     drafts.get(name) or given.get(name) or content(find_named(store, one.rubric))
                 )
+                _require_kits_scale(drafts[name])
             except UnknownRubric:
                 fix = "add the Kit's rubric table first, or together with this file"
                 problems.append(Problem(one.place, f"there is no rubric {one.rubric!r}; {fix}"))
@@ -112,12 +111,21 @@ def _reworded(store: Workspace | None, row: Rubric) -> Rubric:
         latest = rubrics.find(db, row.name)
     if latest is None:
         return row
+    _require_kits_scale(latest.rubric)
     old = latest.rubric.grades
     grades = {
         grade: old.get(grade, new).model_copy(update={"definition": new.definition})
         for grade, new in row.grades.items()
     }
     return latest.rubric.replace(description=row.description, grades=grades)
+
+
+def _require_kits_scale(rubric: Rubric) -> None:
+    if rubric.scale != ONE_TO_FIVE:
+        raise EvenhandError(
+            f"The Kit grades from 1 to 5, and the rubric {rubric.name} is on the scale "
+            f"{rubric.scale}. Give the Kit's rubric another name."
+        )
 
 
 def _with_examples(rubric: Rubric, examples: Sequence[Example]) -> Rubric:

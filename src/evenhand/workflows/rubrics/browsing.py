@@ -9,6 +9,7 @@ from evenhand.domain.advice import Advice, advise
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.rubric import Rubric, RubricVersion
 from evenhand.domain.rubric_diff import Difference, differences
+from evenhand.domain.scale import Scale
 from evenhand.formats.catalogue import CatalogueTheme, builtin_rubrics, find_theme, themes
 from evenhand.formats.yaml_fields import closest, quoted
 from evenhand.store import rubrics, validations
@@ -26,6 +27,7 @@ class Listed:
     """The latest. None for a built-in rubric."""
     source: Source
     criterion: str
+    scale: Scale
     description: str
     saved_at: datetime | None
 
@@ -111,7 +113,7 @@ def describe(store: Workspace | None, found: Rubric | RubricVersion) -> Shown:
         version=version.number if version else None,
         label=version.label if version else rubric.name,
         source=source,
-        criterion=rubric.criterion_key,
+        criterion=rubric.criterion_name,
         rubric=rubric,
     )
 
@@ -164,7 +166,8 @@ def _listed(found: Rubric | RubricVersion, source: Source) -> Listed:
         name=rubric.name,
         version=version.number if version else None,
         source=source,
-        criterion=rubric.criterion_key,
+        criterion=rubric.criterion_name,
+        scale=rubric.scale,
         description=rubric.description,
         saved_at=version.created_at if version else None,
     )

@@ -10,6 +10,7 @@ from evenhand.domain.errors import EvenhandError, InputError
 from evenhand.domain.fix import Fix
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Rubric
+from evenhand.domain.scale import ONE_TO_FIVE, Scale, chosen_scale
 from evenhand.formats.rubric_file import SUFFIXES, read_rubric, rubric_yaml
 from evenhand.formats.rubric_writing import one_line_yaml
 from evenhand.formats.sheets import replacing
@@ -22,6 +23,15 @@ from evenhand.workflows.rubrics.resolve import find_rubric
 from evenhand.workflows.rubrics.saving import checked_name
 
 _LONGEST_STEM = 60
+_STARTER_GRADES = {
+    "Exemplary": "Correct, complete and clear. It could be sent as it is.",
+    "Strong": "Correct, and covers all that matters. A detail or the wording could be better.",
+    "Acceptable": "Correct as far as it goes, but it is generic or leaves a main part unanswered.",
+    "Weak": "It has an error or a gap that would set the user back.",
+    "Needs Improvement": "Wrong on the main point, harmful, or no answer at all.",
+    "Pass": "Correct, and covers all that matters. Only a detail or the wording could be better.",
+    "Fail": "It has an error or a gap that would set the user back.",
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,7 +42,9 @@ class RubricFile:
     yaml: str
 
 
-def new_rubric(name: str, *, to: PathName | None = None) -> RubricFile:
+def new_rubric(
+    name: str, *, to: PathName | None = None, scale: Scale | str = ONE_TO_FIVE
+) -> RubricFile:
     """Write a commented starter, by default to NAME.yaml. It never overwrites."""
     if to is None and name.lower().endswith(SUFFIXES):
         name, to = Path(name).stem, name
@@ -41,7 +53,17 @@ def new_rubric(name: str, *, to: PathName | None = None) -> RubricFile:
     if file.exists():
         raise EvenhandError(f"{file} already exists.", Fix("Name another file", to=True))
     starter = (files("evenhand.formats") / "builtin" / "starter.yaml").read_text("utf-8")
-    text = Template(starter).substitute(name=one_line_yaml(name))
+    scale = chosen_scale(scale)
+    grades = (
+        f"  {scale.show(grade).lower()}: {_STARTER_GRADES[level.label]}"
+        for grade, level in reversed(scale.levels.items())
+    )
+    text = Template(starter).substitute(
+        name=one_line_yaml(name),
+        scale=scale,
+        grades="\n".join(grades),
+        lowest=scale.show(scale.lowest).lower(),
+    )
     _write(file, text)
     return RubricFile(rubric=name, file=file, yaml=text)
 

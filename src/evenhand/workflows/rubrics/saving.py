@@ -7,12 +7,14 @@ from sqlalchemy import Connection
 
 from evenhand.domain.advice import has_lapsed_correction
 from evenhand.domain.errors import EvenhandError, InputError
+from evenhand.domain.events import SILENT, Listener
 from evenhand.domain.fix import Fix
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Rubric, RubricVersion
+from evenhand.domain.wording import counted
 from evenhand.formats.catalogue import builtin_rubrics
 from evenhand.formats.rubric_file import parse_name, parse_rubric, rubric_yaml
-from evenhand.store import rubrics
+from evenhand.store import ratings, rubrics
 from evenhand.workflows.project.opening import WorkspaceLike, opened, opened_if_any
 from evenhand.workflows.rubrics.resolve import (
     as_next_version,
@@ -40,7 +42,7 @@ class Saved:
             name=version.rubric.name,
             version=version.number,
             label=version.label,
-            criterion=version.rubric.criterion_key,
+            criterion=version.rubric.criterion_name,
             added=added,
         )
 
@@ -59,6 +61,7 @@ def save_rubric(
     note: str | None = None,
     based_on: int | None = None,
     workspace: WorkspaceLike = None,
+    listener: Listener = SILENT,
 ) -> Saved:
     """Make the rubric the latest version of its name, unless the latest already says the same.
 
@@ -77,7 +80,10 @@ def save_rubric(
                 f"{latest.label} was saved while you were editing version {based_on}. "
                 "Make your change again on that one, or save yours under another name."
             )
-        return make_latest(db, without_lapsed(as_next_version(db, rubric)), note)
+        rubric = as_next_version(db, rubric)
+        if left := grades_left_behind(db, rubric):
+            listener.notice(left)
+        return make_latest(db, without_lapsed(rubric), note)
 
 
 def duplicate_rubric(reference: str | Path, name: str, *, workspace: WorkspaceLike = None) -> Saved:
@@ -157,6 +163,27 @@ def make_latest(db: Connection, rubric: Rubric, note: str | None) -> Saved:
         rubrics.set_archived(db, rubric.name, False)
         return Saved.of(latest, added=False)
     return Saved.of(rubrics.add_version(db, rubric, note), added=True)
+
+
+def grades_left_behind(db: Connection, rubric: Rubric) -> str | None:
+    """What becomes of the human grades if this is stored as the next version of its name."""
+    latest = rubrics.find(db, rubric.name)
+    if latest is None or latest.rubric.criterion_key == rubric.criterion_key:
+        return None
+    was = latest.rubric
+    if was.criterion_name != rubric.criterion_name:
+        return (
+            f"The criterion of {rubric.name} is now {rubric.criterion_name}, so human grades given "
+            f"on {was.criterion_name} do not count towards this version."
+        )
+    if graded := len(ratings.histories(db, was.criterion_key)):
+        return (
+            f"The scale of {rubric.name} changes from {was.scale} to {rubric.scale}. The human "
+            f"grades of {counted(graded, 'response')} are not converted, and do not count on "
+            f"{rubric.scale}: import or give grades on that scale. They stay with the earlier "
+            f"runs, and count again if you go back to {was.scale}."
+        )
+    return None
 
 
 def without_lapsed(rubric: Rubric) -> Rubric:
