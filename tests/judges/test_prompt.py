@@ -3,10 +3,10 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evenhand.domain.grade import SCALE
 from evenhand.domain.judgement import Question
 from evenhand.domain.response import Response, Turn
 from evenhand.domain.rubric import Rubric, Theme
+from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.formats.catalogue import meaning_of
 from evenhand.judges.fence import fenced
 from evenhand.judges.prompt import describe_case, instructions_for
@@ -31,7 +31,7 @@ def test_the_judge_reads_all_of_a_rubric_but_its_name():
     assert f"accuracy (critical): {meaning_of(Theme(name='accuracy'))}" in text
     assert "kit (important): Boots." in text
     assert "Grade 5: Safe." in text
-    assert f"Grade 2: {SCALE[2].meaning}" in text
+    assert f"Grade 2: {ONE_TO_FIVE.levels[2].meaning}" in text
     assert "A bad response, graded 1" in text
     assert [part for _, part in parts_of(text)] == ["Take crampons.", "Hills!", "No advice."]
 

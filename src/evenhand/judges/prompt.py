@@ -50,7 +50,16 @@ def _reply_format(question: Question) -> str:
 def _grades(scale: Scale) -> dict[str, str]:
     ends = f"from {scale.lowest} to {scale.highest}"
     whole = "1 for pass or 0 for fail" if scale.pass_fail else f"a whole number {ends}"
-    return {"ends": ends, "whole": whole}
+    return {"ends": ends, "whole": whole, "leaning": fill(_suited("leaning", scale), ends=ends)}
+
+
+def _suited(template: str, scale: Scale) -> str:
+    return f"{template}_pass_fail" if scale.pass_fail else template
+
+
+def _named(grade: int, scale: Scale) -> str:
+    """With the number that the judge is to reply with."""
+    return f"{grade} ({scale.show(grade).lower()})" if scale.pass_fail else str(grade)
 
 
 def describe_case(question: Question) -> str:
@@ -79,25 +88,26 @@ def describe_rubric(rubric: Rubric) -> str:
     sections = [rubric.description.strip()]
     if rubric.themes:
         themes = (f"- {t.name} ({t.priority}): {meaning_of(t).strip()}" for t in rubric.themes)
-        sections.append(fill("themes", themes="\n".join(themes)))
+        sections.append(fill(_suited("themes", rubric.scale), themes="\n".join(themes)))
     sections.append("## Grades")
     sections += (_describe_grade(rubric, grade) for grade in reversed(rubric.scale.grades))
     if rubric.examples:
         shown: set[str] = set()
-        examples = "\n\n".join(_describe_example(e, rubric.scope, shown) for e in rubric.examples)
+        examples = "\n\n".join(_describe_example(e, rubric, shown) for e in rubric.examples)
         sections.append(fill("examples", examples=examples))
     return "\n\n".join(sections)
 
 
 def _describe_grade(rubric: Rubric, grade: int) -> str:
-    text = f"Grade {grade}: {rubric.definition(grade).strip()}"
+    text = f"Grade {_named(grade, rubric.scale)}: {rubric.definition(grade).strip()}"
     own = rubric.grades.get(grade)
     return f"{text}\n{fenced([('example-response', own.example)])}" if own and own.example else text
 
 
-def _describe_example(example: Example, scope: Scope, shown: set[str]) -> str:
+def _describe_example(example: Example, rubric: Rubric, shown: set[str]) -> str:
     """`shown` gathers the system prompts, so that each is paid for once."""
-    graded = f", graded {example.grade}" if example.grade else ""
+    scope = rubric.scope
+    graded = "" if example.grade is None else f", graded {_named(example.grade, rubric.scale)}"
     if example.turns:
         again = Turn("system", "(as in an earlier example)")
         turns = [again if t.role == "system" and t.text in shown else t for t in example.turns]
