@@ -17,7 +17,7 @@ from tests.support.accounts import PASSWORD
 from tests.support.refining import Script
 
 FORMATS = sorted(folder.name for folder in WORKSPACES.iterdir())
-EMPTY = {"attempts", "paced_calls", "workers"}
+EMPTY = {"attempts", "jobs", "paced_calls", "workers"}
 """These hold nothing for longer than some minutes."""
 
 

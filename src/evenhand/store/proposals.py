@@ -7,6 +7,7 @@ from sqlalchemy import Connection, Row, select, update
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix
 from evenhand.domain.proposal import Change, Proposal
+from evenhand.store import counters
 from evenhand.store.tables.base import now
 from evenhand.store.tables.refinement import proposals
 
@@ -19,6 +20,7 @@ def _proposal(row: Row[Any]) -> Proposal:
 
 def add(db: Connection, run_id: int, base_version_id: int, change: Change) -> Proposal:
     added = proposals.insert().values(
+        id=counters.take(db, "proposals"),
         run_id=run_id,
         base_version_id=base_version_id,
         criterion=change.rubric.criterion_key,

@@ -10,6 +10,7 @@ from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix
 from evenhand.domain.rating import Occasion, Rating
 from evenhand.domain.round import Kind, Round, RoundGrade, RoundItem
+from evenhand.store import counters
 from evenhand.store import ratings as stored_ratings
 from evenhand.store.sql import insert_all
 from evenhand.store.tables.base import now
@@ -28,7 +29,12 @@ def add(
     repeat_of: int | None = None,
 ) -> Round:
     added = rounds.insert().values(
-        kind=kind.value, raters=tuple(raters), run_id=run_id, repeat_of=repeat_of, opened_at=now()
+        id=counters.take(db, "rounds"),
+        kind=kind.value,
+        raters=tuple(raters),
+        run_id=run_id,
+        repeat_of=repeat_of,
+        opened_at=now(),
     )
     return _round(db.execute(added.returning(rounds)).one())
 

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, Row, delete, func, select, update
 
 from evenhand.domain.fingerprint import fingerprint
 from evenhand.domain.stored_set import Reading, SetCase, StoredSet
+from evenhand.store import counters
 from evenhand.store.shared_texts import SharedTexts
 from evenhand.store.sql import insert_all
 from evenhand.store.tables.base import now
@@ -16,10 +17,13 @@ _NUMBERS = range(2**31)
 
 
 def add(db: Connection, name: str, reading: Reading, cases: list[SetCase]) -> StoredSet:
-    added = sets.insert().values(name=name, size=len(cases), reading=reading, created_at=now())
+    added = sets.insert().values(
+        id=counters.take(db, "sets"), name=name, size=len(cases), reading=reading, created_at=now()
+    )
     stored = StoredSet(**db.execute(added.returning(sets)).one()._asdict())
     shared = SharedTexts(db)
     insert_all(db, set_cases, (_row(stored.id, case, shared) for case in cases))
+    counters.take(db, _cases_counter(stored.id), max((case.number for case in cases), default=0))
     return stored
 
 
@@ -58,8 +62,12 @@ def number_of(db: Connection, set_id: int, case_id: str) -> int | None:
     return number
 
 
-def last_number(db: Connection, set_id: int) -> int:
-    return db.scalar(select(func.max(set_cases.c.number)).where(set_cases.c.set_id == set_id)) or 0
+def new_number(db: Connection, set_id: int) -> int:
+    return counters.take(db, _cases_counter(set_id))
+
+
+def _cases_counter(set_id: int) -> str:
+    return f"cases of set {set_id}"
 
 
 def cases_before(db: Connection, set_id: int, number: int) -> int:

@@ -14,6 +14,7 @@ from evenhand.web import api, pages
 from evenhand.web.door import Door
 from evenhand.web.errors import explain
 from evenhand.web.guard import Guard
+from evenhand.web.repeats import Repeats
 from evenhand.web.request_log import RequestLog
 from evenhand.web.site import Site
 
@@ -44,6 +45,7 @@ def create_app(site: Site) -> FastAPI:
     app.mount("/static", _Static(packages=[*folders]))
     for kind in (HTTPException, EvenhandError, RequestValidationError):
         app.add_exception_handler(kind, explain)
+    app.add_middleware(Repeats, site=site)
     app.add_middleware(Door, site=site)
     app.add_middleware(Guard, site=site)
     app.add_middleware(RequestLog)  # the last added is the first to see a request

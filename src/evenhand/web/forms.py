@@ -5,10 +5,15 @@ from collections.abc import Collection
 from starlette.datastructures import FormData
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.web.repeats import STAMP_FIELD
 
 
 def texts_of(form: FormData) -> dict[str, str]:
-    return {name: value for name, value in form.items() if isinstance(value, str)}
+    return {
+        name: value
+        for name, value in form.items()
+        if isinstance(value, str) and name != STAMP_FIELD
+    }
 
 
 def picked(typed: str | None, offered: Collection[str], what: str) -> str:

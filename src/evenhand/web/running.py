@@ -62,11 +62,11 @@ def _can_queue(plan: Plan) -> bool:
 
 
 def _queue(site: Site, run: Run, job: Job) -> None:
-    site.jobs.start(_key(run.id), lambda _: hand_over(site.store, run), job)
+    site.jobs.start_unrecorded(_key(run.id), lambda _: hand_over(site.store, run), job)
 
 
 def _carry_out(site: Site, run: Run, callees: Callees, job: Job) -> None:
-    site.jobs.start(
+    site.jobs.start_unrecorded(
         _key(run.id), lambda job: run_blocking(execute_all(site.store, run, callees, job)), job
     )
 

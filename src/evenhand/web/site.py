@@ -22,9 +22,12 @@ class Site:
     public_url: str | None = None
     """Where browsers find it, if that is not where it listens."""
     provider: Provider | None = None
-    jobs: Jobs = field(default_factory=Jobs)
+    jobs: Jobs = field(init=False)
     allowances: Allowances = field(default_factory=Allowances)
     _seen_users: threading.Event = field(default_factory=threading.Event, init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "jobs", Jobs(self.store))
 
     @property
     def sign_in(self) -> bool:

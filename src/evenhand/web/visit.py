@@ -2,9 +2,10 @@
 an `OpenVisit`, and so says who may use it."""
 
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Annotated
-from urllib.parse import quote, unquote
+from urllib.parse import quote, unquote, urlsplit, urlunsplit
 
 from fastapi import Depends, HTTPException, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
@@ -16,6 +17,7 @@ from evenhand.domain.roles import Person, Role
 from evenhand.store.workspace import Workspace
 from evenhand.web.fixes import as_text
 from evenhand.web.identity import is_for_api
+from evenhand.web.repeats import stamped
 from evenhand.web.site import Site
 from evenhand.web.templating import templates
 
@@ -68,21 +70,29 @@ class Visit:
         """The whole address of one of our pages, to send to someone."""
         return (self.site.public_url or str(self.request.base_url).rstrip("/")) + path
 
+    @property
+    def came_from(self) -> str:
+        """The page of ours that this request was sent from."""
+        with suppress(ValueError):
+            page = urlsplit(self.request.headers.get("referer", ""))
+            if _is_ours(page.path):
+                return urlunsplit(("", "", page.path, page.query, ""))
+        return "/"
+
     def may(self, role: str) -> bool:
         return self.person is not None and self.person.role.includes(Role(role))
 
     def page(self, template: str, status: int = 200, **context: object) -> HTMLResponse:
         flash = unquote(self.request.cookies.get(_FLASH_COOKIE, ""))
         html = templates().get_template(template).render(visit=self, flash=flash, **context)
-        response = HTMLResponse(html.encode(errors="replace"), status)
+        response = HTMLResponse(stamped(html, self.person).encode(errors="replace"), status)
         if flash:
             response.delete_cookie(_FLASH_COOKIE)
         return response
 
     def redirect(self, path: str, flash: str | None = None) -> Response:
         """To one of our own pages, which shows `flash` once."""
-        ours = path.startswith("/") and path[1:2] not in ("/", "\\") and path.isprintable()
-        response = RedirectResponse(path if ours else "/", 303)
+        response = RedirectResponse(path if _is_ours(path) else "/", 303)
         if flash:
             message = quote(Remark(flash).worded(as_text)[:_LONGEST_FLASH], safe="")
             response.set_cookie(_FLASH_COOKIE, message, 60, httponly=True, samesite="lax")
@@ -93,6 +103,10 @@ class Visit:
         return Response(
             content, 200, {"Content-Disposition": disposition}, "application/octet-stream"
         )
+
+
+def _is_ours(path: str) -> bool:
+    return path.startswith("/") and path[1:2] not in ("/", "\\") and path.isprintable()
 
 
 @dataclass(frozen=True, slots=True)

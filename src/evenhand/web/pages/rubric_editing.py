@@ -70,6 +70,11 @@ def save_version(visit: MakerVisit, form: Submitted) -> Response:
         try:
             if form.get("step") == "save as":
                 return _saved(visit, _create(visit, draft, form, version.label, share=True))
+            if name := str(form.get("name", "")).strip():
+                raise EvenhandError(
+                    f"You typed the new name {name!r}, but Save would change "
+                    f"{version.rubric.name}. Press “Save as a new rubric”, or clear the name."
+                )
             note = str(form.get("note", "")).strip() or f"Edited by {visit.name}"
             saved = save_rubric(
                 draft.finished(), note=note, based_on=version.number, workspace=visit.store

@@ -3,13 +3,18 @@
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
-  // A double click must not start, and pay for, two runs.
-  else if (event.submitter?.matches("[data-once]")) setTimeout(() => (event.submitter.disabled = true));
 });
 
-addEventListener("pageshow", () => {
-  for (const button of document.querySelectorAll("[data-once]")) button.disabled = false;
-});
+// This page answers a form. Reloading it, or coming back to it, must not send the form again.
+if (document.body.dataset.cameFrom) history.replaceState(null, "", document.body.dataset.cameFrom);
+
+const localTime = new Intl.DateTimeFormat("sv", { dateStyle: "short", timeStyle: "short" });
+const localZone = new Intl.DateTimeFormat(undefined, { timeZoneName: "short" });
+for (const time of document.querySelectorAll("time[datetime]")) {
+  const moment = new Date(time.dateTime);
+  const zone = localZone.formatToParts(moment).find((part) => part.type === "timeZoneName");
+  time.textContent = `${localTime.format(moment)} ${zone.value}`;
+}
 
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("[data-copy]");

@@ -56,7 +56,7 @@ def add_case(
     stored: StoredSet, cells: Mapping[str, str], *, workspace: WorkspaceLike = None
 ) -> SavedCase:
     with opened(workspace, create=False) as store, store.writing() as db:
-        number = sets.last_number(db, stored.id) + 1
+        number = sets.new_number(db, stored.id)
         return _save(db, stored, SetCase(number=number, case=_BLANK), cells)
 
 

@@ -10,6 +10,8 @@ down_revision = "0001"
 def upgrade() -> None:
     """Stored documents gain fields, which an older release would misread."""
     _keep_every_turn()
+    _never_reuse_numbers()
+    _remember_jobs()
     _keep_scores_and_costs()
     _track_who_grades_what()
 
@@ -57,3 +59,29 @@ def _track_who_grades_what() -> None:
     )
     # Format 0001 kept a round's file as a run with no judge. It is offered to no rater.
     op.execute("INSERT INTO run_raters SELECT id, '[]' FROM runs WHERE judge_name = 'none'")
+
+
+def _never_reuse_numbers() -> None:
+    op.create_table(
+        "counters",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("last", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_counters"),
+    )
+    for table in ("sets", "proposals", "rounds"):
+        op.execute(
+            f"INSERT INTO counters SELECT '{table}', id FROM {table} ORDER BY id DESC LIMIT 1"
+        )
+    op.execute(
+        "INSERT INTO counters SELECT 'cases of set ' || CAST(set_id AS TEXT), max(number) "
+        "FROM set_cases GROUP BY set_id"
+    )
+
+
+def _remember_jobs() -> None:
+    op.create_table(
+        "jobs",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name="pk_jobs"),
+    )
