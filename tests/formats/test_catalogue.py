@@ -11,9 +11,12 @@ BUILT_IN = [
     "groundedness",
     "intent-resolution",
     "investor-relations",
+    "policy-adherence",
     "relevance",
     "status-report",
+    "task-completion",
     "task-success",
+    "tool-use",
 ]
 
 

@@ -1,5 +1,6 @@
 """evenhand explain"""
 
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -15,6 +16,10 @@ def explain(
     run: Annotated[
         int | None, typer.Option("--run", metavar="RUN", help="Default: the latest.")
     ] = None,
+    full: Annotated[
+        bool,
+        typer.Option("--full", help="Unfold a conversation's system prompt, tools and prompt."),
+    ] = False,
     workspace: o.Workspace = None,
     as_json: o.Json = False,
 ) -> None:
@@ -29,4 +34,4 @@ def explain(
 
     explanation = inspection.explain(case, run, workspace=workspace)
     note_seen_here(explanation.run, (detail.result for detail in explanation.details), workspace)
-    show(explanation, render_explanation, as_json)
+    show(explanation, partial(render_explanation, full=full), as_json)

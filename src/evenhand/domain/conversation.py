@@ -101,7 +101,7 @@ def last_words(turns: tuple[Turn, ...]) -> tuple[str, str]:
 
 def graded_turns(turns: Sequence[Turn], scope: Scope) -> list[int]:
     """The numbers of the messages that make up the last answer, if that alone is graded."""
-    if scope is Scope.CONVERSATION:
+    if scope == Scope.CONVERSATION:
         return []
     after = Exchange.last_answered(tuple(turns)).after
     numbered = enumerate(after, len(turns) - len(after) + 1)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
 from evenhand.domain.advice import advise, has_lapsed_correction
+from evenhand.domain.conversation import Scope
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.names import canonical
 from evenhand.domain.rescaling import rescaled
@@ -34,6 +35,7 @@ class Draft:
     def __init__(self, original: Rubric) -> None:
         self.original = original
         self.scale = original.scale
+        self.scope = original.scope
         self.passing_grade = original.passing_grade
         self.description = original.description
         self.grades = dict(original.grades)
@@ -46,6 +48,7 @@ class Draft:
     def read(form: Form, original: Rubric) -> "Draft":
         draft = Draft(original)
         draft.description = _text(form, "description", original.description) or ""
+        draft.scope = next((one for one in Scope if one == form.get("scope")), original.scope)
         # The grades' fields are those of the scale that the page showed.
         scale = draft.scale = chosen_scale(
             str(form.get("shown-scale") or form.get("scale") or original.scale)
@@ -104,12 +107,15 @@ class Draft:
     def rubric(self) -> Rubric:
         """Without the parts that were added and left empty."""
         return rescaled(self.original, self.scale).replace(
+            scope=self.scope,
             passing_grade=self.passing_grade,
             description=self.description,
             grades=self.grades,
             themes=tuple(one for one in self.themes.values() if one.name or one.meaning),
             examples=tuple(
-                e for e in self.examples.values() if e.response or e.utterance or e.reason
+                e
+                for e in self.examples.values()
+                if e.response or e.utterance or e.reason or e.turns
             ),
         )
 
@@ -133,7 +139,7 @@ class Draft:
         found += [
             f"Example {number} has no response. Fill it in, or remove the example."
             for number, example in enumerate(self.examples.values(), 1)
-            if not example.response and (example.utterance or example.reason)
+            if not (example.response or example.turns) and (example.utterance or example.reason)
         ]
         return found
 
@@ -193,8 +199,9 @@ def _example(form: Form, row: str, was: Example, scale: Scale) -> Example:
     shown = {
         "label": "bad" if form.get(f"{row}-label") == "bad" else "good",
         "grade": _grade(form, f"{row}-grade", scale),
-        "utterance": _text(form, f"{row}-utterance", was.utterance) or "",
-        "response": _text(form, f"{row}-response", was.response) or "",
         "reason": _text(form, f"{row}-reason", was.reason),
     }
+    if not was.turns:
+        shown["utterance"] = _text(form, f"{row}-utterance", was.utterance) or ""
+        shown["response"] = _text(form, f"{row}-response", was.response) or ""
     return was.model_copy(update=shown)

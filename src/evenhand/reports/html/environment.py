@@ -12,6 +12,7 @@ from evenhand.domain.criterion import name_of, scale_of
 from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.domain.wording import counted, listed
+from evenhand.formats.transcript import is_conversation, transcript
 from evenhand.reports import text
 from evenhand.reports.html.markdown import safe_markdown
 
@@ -22,6 +23,7 @@ _TONES = {
     "bad": ("failed", "not_aligned", "worse", "flaw", "fallen"),
     "warn": ("error", "too_few_cases", "not_proven", "unclear", "expired", "not_validated"),
 }
+_CITATION = re.compile(r"(?i)\bturns? \d{1,5}(?:(?:, and |, | and | to |[-\u2013])\d{1,5})*\b")
 _JUDGES = {"local": "embedded judge", "recorded": "file's own judge"}
 _TONE_OF = {value: tone for tone, values in _TONES.items() for value in values}
 
@@ -44,6 +46,9 @@ def environment(*loaders: BaseLoader) -> Environment:
         listed=listed,
         markdown=safe_markdown,
         message=worded_html,
+        transcript=transcript,
+        is_conversation=is_conversation,
+        citing=_citing,
         excerpt=_excerpt,
         opening=_opening,
         preview=_preview,
@@ -71,6 +76,16 @@ def worded_html(message: str, word: Callable[[Fix], str] = lambda fix: f"{fix.ad
     """One of our own messages, with its fixes worded and what stands in backticks set as code."""
     safe = Remark(message).edited(escape).worded(lambda fix: escape(word(fix)))
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", safe))
+
+
+def _citing(reason: str, turns: int) -> Markup:
+    """With each turn that it cites, as in "turns 7 and 9", linked to the chat on the same page."""
+
+    def link(number: re.Match[str]) -> str:
+        known = 0 < int(number[0]) <= turns
+        return f'<a href="#turn-{int(number[0])}">{number[0]}</a>' if known else number[0]
+
+    return Markup(_CITATION.sub(lambda found: re.sub(r"\d+", link, found[0]), escape(reason)))
 
 
 def _excerpt(whole: str, length: int) -> str:

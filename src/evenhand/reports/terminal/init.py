@@ -9,6 +9,7 @@ from evenhand.domain.wording import shell_word
 from evenhand.reports.terminal.layout import BLANK, heading, labelled
 from evenhand.reports.text import printable
 from evenhand.workflows.project.init import (
+    CONVERSATIONS,
     LIVE_CASES,
     SAMPLE_CASES,
     SAMPLE_RUBRIC,
@@ -20,6 +21,7 @@ _PURPOSES = {
     SAMPLE_RUBRIC: "a rubric for an outdoor-gear agent",
     SAMPLE_CASES: "sample cases, with model-labelled grades where yours will go",
     LIVE_CASES: "cases to ask of the example agent",
+    CONVERSATIONS: "tool calls to grade with --rubric task-completion",
     SETTINGS: "the default rubric and judge",
 }
 

@@ -6,10 +6,12 @@ from rich.console import Group, RenderableType
 from rich.rule import Rule
 from rich.text import Text
 
+from evenhand.domain.conversation import Scope, Turn
 from evenhand.domain.judgement import Judgement
 from evenhand.domain.run import Mode, Status
 from evenhand.domain.wording import counted
 from evenhand.reports.json import to_json
+from evenhand.reports.terminal.conversation import render_chat
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
 from evenhand.reports.text import local_time, printable
 from evenhand.store.runs import NO_RUNS
@@ -47,17 +49,32 @@ def render_estimate(estimate: Estimate) -> RenderableType:
     return Group(heading("Dry run", "nothing was called or stored"), labelled(*rows))
 
 
-def render_explanation(explanation: Explanation) -> RenderableType:
+def render_explanation(explanation: Explanation, *, full: bool = False) -> RenderableType:
+    """A whole conversation is shown once and folded, without its prompt, unless `full`."""
     parts: list[RenderableType] = []
+    shown: tuple[Turn, ...] = ()
     for detail in explanation.details:
         result = detail.result
         repeat = f"repeat {result.repeat + 1}" if explanation.details[-1].result.repeat else None
         aside = ", ".join(filter(None, (f"run {explanation.run}", result.rubric, repeat)))
-        parts += [heading(f"Case {result.case}", aside), labelled(*_facts(detail))]
+        parts.append(heading(f"Case {result.case}", aside))
+        if (turns := _whole_conversation(detail)) and turns != shown:
+            shown = turns
+            parts += [render_chat(turns, detail.scope, unfolded=full), BLANK]
+        parts.append(labelled(*_facts(detail)))
         for judgement in detail.judgements:
-            parts += _exchange(judgement)
+            parts += _exchange(judgement, with_prompt=full or not turns)
         parts.append(BLANK)
+    if shown and not full:
+        parts += [Text("Add --full for every turn in full, and the exact prompt.", "dim"), BLANK]
     return Group(*parts[:-1])
+
+
+def _whole_conversation(detail: ResultDetail) -> tuple[Turn, ...]:
+    response = detail.response
+    if response and (response.turns or detail.scope is Scope.CONVERSATION):
+        return response.conversation
+    return ()
 
 
 def _outcome(entry: RunEntry) -> str:
@@ -87,13 +104,9 @@ def _facts(detail: ResultDetail) -> Iterator[tuple[str, str]]:
                 ("Step", f"{step.case}{critical}: {finding.outcome}{grade}. {why}"),
             ]
     elif response:
-        facts += [(turn.role.title(), turn.text) for turn in response.history]
-        facts += [
-            ("User", response.utterance),
-            ("Agent", response.text),
-            ("Expected", response.expected_response),
-            ("Context", response.context),
-        ]
+        if not _whole_conversation(detail):
+            facts += [(turn.speaker, turn.text) for turn in response.conversation]
+        facts += [("Expected", response.expected_response), ("Context", response.context)]
     else:
         facts.append(("User", result.utterance))
     for reply in detail.replies:
@@ -109,8 +122,8 @@ def _facts(detail: ResultDetail) -> Iterator[tuple[str, str]]:
     return ((label, value) for label, value in facts if value)
 
 
-def _exchange(judgement: Judgement) -> Iterator[RenderableType]:
-    prompt = judgement.prompt
+def _exchange(judgement: Judgement, *, with_prompt: bool) -> Iterator[RenderableType]:
+    prompt = judgement.prompt if with_prompt else None
     for title, text in (
         ("Prompt: instructions", prompt and prompt.instructions),
         ("Prompt: the case", prompt and prompt.case),

@@ -8,11 +8,12 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from evenhand.domain.advice import has_lapsed_correction
+from evenhand.domain.conversation import Scope
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Example, Rubric, Theme
 from evenhand.domain.rubric_diff import Difference
-from evenhand.domain.scale import Scale
 from evenhand.formats.catalogue import CatalogueTheme, meaning_of
+from evenhand.reports.terminal.conversation import render_chat
 from evenhand.reports.terminal.layout import BLANK, heading, labelled
 from evenhand.reports.text import one_line, printable
 from evenhand.workflows.rubrics.browsing import Catalogue, Diff, Shown
@@ -26,6 +27,8 @@ Rows = Sequence[tuple[str, RenderableType]]
 def whole_rubric(shown: Shown) -> RenderableType:
     rubric = shown.rubric
     facts: list[str] = [shown.source, f"scale {rubric.scale}"]
+    if rubric.scope is Scope.CONVERSATION:
+        facts.append("grades whole conversations")
     if rubric.passing_grade is not None:
         facts.append(f"passing grade {rubric.scale.show(rubric.passing_grade)}")
     if shown.criterion != canonical(shown.name):
@@ -37,7 +40,7 @@ def whole_rubric(shown: Shown) -> RenderableType:
         _prose(rubric.description),
         *_section("Themes", [(_label(one.name), _theme(one)) for one in rubric.themes]),
         *_section("Grades", [_grade(rubric, grade) for grade in reversed(rubric.scale.grades)]),
-        *_section("Examples", [_example(example, rubric.scale) for example in rubric.examples]),
+        *_section("Examples", [_example(example, rubric) for example in rubric.examples]),
         *_section("Correction", _correction(rubric)),
         *_section("Validations", _validations(rubric)),
     )
@@ -106,7 +109,7 @@ def _grade(rubric: Rubric, grade: int) -> tuple[str, RenderableType]:
     return _label(rubric.scale.titled(grade)), Group(*lines)
 
 
-def _example(example: Example, scale: Scale) -> tuple[str, RenderableType]:
+def _example(example: Example, rubric: Rubric) -> tuple[str, RenderableType]:
     parts = {
         "Utterance": example.utterance,
         "Context": example.context,
@@ -114,8 +117,12 @@ def _example(example: Example, scale: Scale) -> tuple[str, RenderableType]:
         "Response": example.response,
         "Reason": example.reason,
     }
-    lines = (Text.assemble((f"{name}: ", "dim"), _prose(t)) for name, t in parts.items() if t)
-    grade = "" if example.grade is None else f", grade {scale.show(example.grade)}"
+    lines: list[RenderableType] = []
+    if example.turns:
+        lines.append(render_chat(example.turns, rubric.scope))
+        del parts["Utterance"], parts["Response"]
+    lines += (Text.assemble((f"{name}: ", "dim"), _prose(t)) for name, t in parts.items() if t)
+    grade = "" if example.grade is None else f", grade {rubric.scale.show(example.grade)}"
     return _label(example.label.capitalize() + grade), Group(*lines)
 
 

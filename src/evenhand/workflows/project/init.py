@@ -13,7 +13,8 @@ SAMPLE_CASES = "cases.csv"
 SAMPLE_RUBRIC = "trail-guide.yaml"
 SETTINGS = "evenhand.toml"
 LIVE_CASES = "live-cases.csv"
-_STARTER_FILES = (SAMPLE_RUBRIC, SAMPLE_CASES, LIVE_CASES, SETTINGS)
+CONVERSATIONS = "conversations.jsonl"
+_STARTER_FILES = (SAMPLE_RUBRIC, SAMPLE_CASES, LIVE_CASES, CONVERSATIONS, SETTINGS)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
+from evenhand.domain.conversation import Scope
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix
 from evenhand.domain.judgement import Judgement
@@ -43,6 +44,8 @@ class RunList:
 class ResultDetail:
     result: Result
     response: Response | None
+    scope: Scope
+    """Whether the grade is for the response, or for its whole conversation."""
     replies: tuple[Reply, ...]
     """As a live agent sent them, with cards and sources."""
     judgements: tuple[Judgement, ...]
@@ -100,12 +103,14 @@ def entry_of(db: Connection, run: Run) -> RunEntry:
 
 def detail_of(db: Connection, run: Run, result: Result) -> ResultDetail:
     trial = trials.at(db, run.id, result.position)
-    criterion = next(slot.criterion for slot in trial.slots if slot.position == result.position)
-    key = result.response_key
+    slot = next(slot for slot in trial.slots if slot.position == result.position)
+    version = stored_runs.rubric_versions(db, run).get(slot.rubric_version_id or 0)
+    criterion, key = slot.criterion, result.response_key
     ids = (result.judgement_id, *(step.finding.judgement_id for step in result.steps))
     return ResultDetail(
         result=result,
         response=responses.load(db, [key])[key] if key else None,
+        scope=version.rubric.scope if version else Scope.RESPONSE,
         replies=trial.replies or (),
         judgements=tuple(judgements.load(db, one) for one in ids if one),
         ratings=tuple(ratings.histories(db, criterion, [key]).get(key, ()))
