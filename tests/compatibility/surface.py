@@ -77,7 +77,9 @@ def _add_type(kind, lines):
     if not inspect.isclass(kind) or typing.get_origin(kind):
         return
     if issubclass(kind, enum.Enum):
-        lines.update(f"{kind.__name__} may be {member.value}" for member in kind)
+        # A renamed type is still there for as long as its module keeps the old name too.
+        names = {name for name, one in vars(inspect.getmodule(kind)).items() if one is kind}
+        lines.update(f"{name} may be {member.value}" for name in names for member in kind)
     for name, inner in _fields(kind).items():
         if (line := f"{kind.__name__} has {name}") not in lines:
             lines.add(line)

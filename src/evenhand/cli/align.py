@@ -44,6 +44,7 @@ def align(
     max_errors: o.MaxErrors = None,
     as_json: o.Json = False,
     every_case: o.EveryCase = False,
+    details: o.Details = False,
     reveal: o.Reveal = False,
     html: o.Html = None,
 ) -> None:
@@ -58,7 +59,12 @@ def align(
     start(
         Mode.REFINEMENT,
         Outputs(
-            workspace=workspace, as_json=as_json, every_case=every_case, reveal=reveal, html=html
+            workspace=workspace,
+            as_json=as_json,
+            every_case=every_case,
+            details=details,
+            reveal=reveal,
+            html=html,
         ),
         dry_run=dry_run,
         resume=resume,

@@ -98,11 +98,12 @@ AgentTimeout = Annotated[
 ]
 
 MinPassRate = Annotated[
-    str | None,
+    list[str] | None,
     Option(
         "--min-pass-rate",
         metavar="P",
-        help="Fail only when the pass rate is lower, such as 0.9 or 90%.",
+        help="The share that must pass on each rubric, such as 0.9 or 90%. RUBRIC=P sets one "
+        "rubric's. May be repeated.",
         rich_help_panel=GATE,
     ),
 ]
@@ -154,6 +155,10 @@ ExactTarget = Annotated[
 
 Json = Annotated[bool, Option("--json", help="Print one JSON document.", rich_help_panel=OUTPUT)]
 EveryCase = Annotated[bool, Option("--all", help="List every case.", rich_help_panel=OUTPUT)]
+Details = Annotated[
+    bool,
+    Option("--details", help="Show every figure, not only the main ones.", rich_help_panel=OUTPUT),
+]
 Reveal = Annotated[
     bool,
     Option(

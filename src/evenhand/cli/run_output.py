@@ -21,6 +21,7 @@ class Outputs:
     workspace: str | None
     as_json: bool
     every_case: bool = False
+    details: bool = False
     reveal: bool = False
     junit: Path | None = None
     summary: Path | None = None
@@ -45,7 +46,9 @@ class Outputs:
         from evenhand.workflows.grading.blindness import note_seen_here
 
         self._write_files(report)
-        render = partial(render_run, every_case=self.every_case, reveal=self.reveal)
+        render = partial(
+            render_run, every_case=self.every_case, reveal=self.reveal, details=self.details
+        )
         show(report, render, self.as_json)
         if not self.as_json:
             shown = results_shown(report, every_case=self.every_case, reveal=self.reveal)

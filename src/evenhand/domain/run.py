@@ -5,8 +5,10 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
+from evenhand.domain.alignment import Targets
 from evenhand.domain.case import Case
 from evenhand.domain.form import Form
+from evenhand.domain.rubric import Rubric
 
 NO_JUDGE = "none"
 """The `judge_name` of a run that only holds responses for raters."""
@@ -36,6 +38,9 @@ class Plan:
     judge: str
     agent: str | None = None
     passing_grade: int
+    passing_grade_given: bool = False
+    targets: Targets | None = None
+    """What its verdicts go by. Plans of stored format 0001 have none."""
     repeat: int = 1
     cache: bool = True
     has_ids: bool = True
@@ -54,6 +59,16 @@ class Plan:
 
     def passing_grade_of(self, case: Case) -> int:
         return case.passing_grade or self.passing_grade
+
+    def gating_grade(self, rubric: Rubric, passing_grade: int | None) -> int:
+        """Where `test` would gate a result that has this passing grade in this run.
+
+        Unless told otherwise, a refinement run passes only the top grade, which decides nothing.
+        """
+        chosen = self.mode is Mode.TESTING or self.passing_grade_given
+        if passing_grade is None or (passing_grade == rubric.scale.highest and not chosen):
+            return rubric.passes_from
+        return passing_grade
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

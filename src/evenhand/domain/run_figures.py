@@ -1,13 +1,15 @@
 """Figures that follow from a run's results by counting."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 from statistics import fmean, median
 
-from evenhand.domain.alignment import GradePair
+from evenhand.domain.criterion import name_of
 from evenhand.domain.result import Counts, Outcome, Result
+from evenhand.domain.rubric import RubricVersion
+from evenhand.domain.scale import Scale
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -16,6 +18,9 @@ class RubricFigures:
 
     version: str
     criterion: str
+    scale: Scale
+    passing_grade: int
+    """The grade at which `test` would gate most of its cases."""
     corrected: bool
     """Whether the rubric's correction changed the judge's scale."""
     counts: Counts
@@ -53,7 +58,8 @@ class Latency:
 
 
 def count(results: Iterable[Result]) -> Counts:
-    return Counts(**Counter(result.outcome.value for result in results if result.outcome))
+    outcomes = Counter(result.outcome for result in results)
+    return Counts(**{outcome.value: outcomes[outcome] for outcome in Outcome})
 
 
 def distinct_cases(results: Iterable[Result]) -> list[Result]:
@@ -70,34 +76,39 @@ def distinct_cases(results: Iterable[Result]) -> list[Result]:
     return list(chosen.values())
 
 
+def against_people(result: Result) -> str:
+    """What counts in a refinement run, of a result that the judge graded."""
+    if result.grade is None or result.human_grade is None:
+        return "graded"
+    gap = result.grade - result.human_grade
+    return "lenient" if gap > 0 else "strict" if gap < 0 else "aligned"
+
+
 def resampling_group(result: Result) -> str:
     return f"case {result.case}" if result.group is None else f"group {result.group}"
-
-
-def grade_pairs(results: Iterable[Result]) -> Iterator[GradePair]:
-    """Of the results of one rubric."""
-    for result in distinct_cases(results):
-        if result.grade is not None and result.human_grade is not None:
-            yield GradePair(result.grade, result.human_grade, result.group)
 
 
 def largest_disagreements(results: Iterable[Result], most: int = 3) -> list[Result]:
     """Of the results of one rubric."""
 
     def gap(result: Result) -> int:
-        return abs(result.grade - result.human_grade) if result.grade and result.human_grade else 0
+        if result.grade is None or result.human_grade is None:
+            return 0
+        return abs(result.grade - result.human_grade)
 
     return nlargest(most, filter(gap, distinct_cases(results)), key=gap)
 
 
 def rubric_figures(
-    results: Sequence[Result], *, version: str, criterion: str, corrected: bool
+    results: Sequence[Result], version: RubricVersion, *, passing_grade: int, corrected: bool
 ) -> RubricFigures:
     grades = [result.grade for result in results if result.grade is not None]
     cases = distinct_cases(results)
     return RubricFigures(
-        version=version,
-        criterion=criterion,
+        version=version.label,
+        criterion=name_of(version.rubric.criterion_key),
+        scale=version.rubric.scale,
+        passing_grade=passing_grade,
         corrected=corrected,
         counts=count(results),
         mean_grade=fmean(grades) if grades else None,

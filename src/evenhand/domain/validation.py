@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from math import hypot
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from evenhand.domain.alignment import Alignment, Interval, Verdict
+from evenhand.domain.alignment import FEWEST_CASES, Alignment, Interval, Verdict, is_offset
 from evenhand.domain.form import Form
 from evenhand.domain.wording import counted
 
 _BETWEEN_MODELS = ", "
+_FEWEST_UNUSUAL = 5
 _FORMS = {
     Form.GRADE: "a grade alone",
     Form.REASONS: "reasons and a grade",
@@ -34,7 +36,9 @@ class Validation(BaseModel):
     measured_on: date
     cases: int
     refined_on: int = 0
-    """How many of them `refine` had learned from, which flatters the figures."""
+    """How many of them `refine` had learned from. Only records of stored format 0001 have any."""
+    left_out: int = 0
+    """Further graded cases, which do not count since the rubric was refined on them."""
     verdict: str
     linear: float | None = None
     linear_interval: Interval | None = None
@@ -45,8 +49,13 @@ class Validation(BaseModel):
         """An endpoint that reports no version gives no sign of a change."""
         return self.model is None or set(models) <= set(self.model.split(_BETWEEN_MODELS))
 
+    @property
+    def fresh_needed(self) -> int:
+        """How many more cases that the rubric did not learn from it would take to count."""
+        return FEWEST_CASES if self.refined_on else max(0, FEWEST_CASES - self.cases)
 
-class Standing(StrEnum):
+
+class TrustStatus(StrEnum):
     VALIDATED = "validated"
     NOT_VALIDATED = "not_validated"
     NOT_ALIGNED = "not_aligned"
@@ -56,51 +65,64 @@ class Standing(StrEnum):
     """Spot checks since show that it does worse."""
 
 
+Standing = TrustStatus
+"""Its name in the first release."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Trust:
     """Whether a run's judge is known to agree with people on one rubric."""
 
-    status: Standing
+    status: TrustStatus
     line: str
     validation: Validation | None
     """The record that the status rests on."""
 
     @property
     def holds(self) -> bool:
-        return self.status is Standing.VALIDATED
+        return self.status is TrustStatus.VALIDATED
 
 
 def validation_of(
-    alignment: Alignment,
+    alignment: Alignment | None,
     *,
     rubric: str,
     judge: str,
     models: Iterable[str],
     day: date,
-    refined_on: int,
-    form: Form = Form.REASONS,
+    left_out: int,
+    form: Form,
 ) -> Validation:
-    interval, kappa = alignment.intervals["linear"], alignment.weighted_kappa
+    """`alignment` is on the cases that the rubric did not learn from, if there is one."""
+    figures: dict[str, Any] = {"cases": 0, "verdict": Verdict.TOO_FEW_CASES.value}
+    if alignment:
+        interval, kappa = alignment.intervals["linear"], alignment.weighted_kappa
+        figures = {
+            "cases": alignment.cases,
+            "verdict": alignment.verdict.value,
+            "linear": round(alignment.linear, 4),
+            "linear_interval": interval and (round(interval[0], 4), round(interval[1], 4)),
+            "constant_linear": round(alignment.constant_linear, 4),
+            "weighted_kappa": None if kappa is None else round(kappa, 4),
+        }
     return Validation(
         rubric=rubric,
         judge=judge,
         model=_BETWEEN_MODELS.join(sorted(models)) or None,
         asked_for=form,
         measured_on=day,
-        cases=alignment.cases,
-        refined_on=refined_on,
-        verdict=alignment.verdict.value,
-        linear=round(alignment.linear, 4),
-        linear_interval=interval and (round(interval[0], 4), round(interval[1], 4)),
-        constant_linear=round(alignment.constant_linear, 4),
-        weighted_kappa=None if kappa is None else round(kappa, 4),
+        left_out=left_out,
+        **figures,
     )
 
 
 def newest_of_each(records: Iterable[Validation]) -> tuple[Validation, ...]:
-    """One for each rubric and judge, newest first. On the same day, the first given wins."""
+    """One for each rubric and judge, newest first. On the same day, the first given wins.
+
+    One with too few fresh cases stands only where there is no other.
+    """
     newest: dict[tuple[str, str], Validation] = {}
-    for record in sorted(records, key=lambda record: record.measured_on, reverse=True):
+    for record in sorted(records, key=lambda r: (not r.fresh_needed, r.measured_on), reverse=True):
         newest.setdefault((record.rubric, record.judge), record)
     return tuple(newest.values())
 
@@ -116,13 +138,13 @@ def trust_from(
     """Takes the records of the rubric's criterion, newest first."""
     if own := next((r for r in records if (r.rubric, r.judge) == (rubric, judge)), None):
         return _trust_from_own(own, models, form)
-    aligned = [record for record in records if record.verdict == Verdict.ALIGNED]
+    aligned = [r for r in records if r.verdict == Verdict.ALIGNED and not r.fresh_needed]
     if earlier := next((r for r in aligned if r.judge == judge), None):
         return _expired(earlier, "the rubric has changed")
     if other := next((r for r in aligned if r.rubric == rubric), None):
         return _expired(other, f"the judge has changed from {other.judge} to {judge}")
     line = "Not validated: no refinement run has measured this judge on this rubric."
-    return Trust(status=Standing.NOT_VALIDATED, line=line, validation=None)
+    return Trust(status=TrustStatus.NOT_VALIDATED, line=line, validation=None)
 
 
 def after_spot_checks(trust: Trust, checks: Alignment) -> Trust:
@@ -137,13 +159,47 @@ def after_spot_checks(trust: Trust, checks: Alignment) -> Trust:
         f"Fallen: linear alignment is {checks.linear:.1%} on {counted(checks.cases, 'spot check')}"
         f", down from {record.linear:.1%} {_basis(record)}."
     )
-    return Trust(status=Standing.FALLEN, line=line, validation=record)
+    return Trust(status=TrustStatus.FALLEN, line=line, validation=record)
+
+
+def after_own_grades(trust: Trust, own: Alignment | None) -> Trust:
+    """People's grades of the very run outweigh the lack of a record, or a better one."""
+    if own is None or own.verdict is not Verdict.NOT_ALIGNED:
+        return trust
+    if trust.status in (TrustStatus.FALLEN, TrustStatus.NOT_ALIGNED):
+        return trust
+    record, before = trust.validation, ""
+    if trust.holds and record:
+        if not _contradicts(own, record):
+            return trust
+        before = f", though it was {_basis(record)}"
+    line = (
+        f"Not validated: the judge is not aligned on the {counted(own.cases, 'case')} of this run "
+        f"that people graded{before}."
+    )
+    return Trust(status=TrustStatus.NOT_ALIGNED, line=line, validation=record)
+
+
+def _contradicts(own: Alignment, record: Validation) -> bool:
+    """Where people gave nearly every case one grade, kappa and the constant guess tell nothing."""
+    unusual = own.cases - max(map(sum, own.confusion))
+    far = own.linear < own.targets.linear or is_offset(own.mean_gap, own.scale)
+    lower = round(own.linear, 4) < (record.linear or 1)
+    lower_kappa = round(own.weighted_kappa or 0, 4) < (record.weighted_kappa or 1)
+    return (far or unusual >= _FEWEST_UNUSUAL) and (lower or lower_kappa)
 
 
 def _trust_from_own(record: Validation, models: Collection[str], form: Form) -> Trust:
+    if record.fresh_needed and record.verdict != Verdict.NOT_ALIGNED:
+        learned, graded = record.refined_on + record.left_out, record.cases + record.left_out
+        line = (
+            f"Not validated: the rubric was refined on {learned:,} of the {graded:,} graded cases, "
+            f"and those do not count. It needs {counted(record.fresh_needed, 'more fresh case')}."
+        )
+        return Trust(status=TrustStatus.NOT_VALIDATED, line=line, validation=record)
     if record.verdict != Verdict.ALIGNED:
         line = f"Not validated: the judge was measured {_basis(record)}, and was not aligned."
-        return Trust(status=Standing.NOT_ALIGNED, line=line, validation=record)
+        return Trust(status=TrustStatus.NOT_ALIGNED, line=line, validation=record)
     if not record.covers(models):
         now = _BETWEEN_MODELS.join(sorted(models))
         return _expired(record, f"the model has changed from {record.model} to {now}")
@@ -152,17 +208,16 @@ def _trust_from_own(record: Validation, models: Collection[str], form: Form) -> 
             f"Not validated: this run asked the judge for {_FORMS[form]}, but it was measured "
             f"{_basis(record)} giving {_FORMS[record.asked_for]}. A new run will ask that way."
         )
-        return Trust(status=Standing.NOT_VALIDATED, line=line, validation=record)
+        return Trust(status=TrustStatus.NOT_VALIDATED, line=line, validation=record)
     line = f"Validated against people {_basis(record)}."
-    if record.refined_on:
-        some = "all" if record.refined_on >= record.cases else f"{record.refined_on:,}"
-        line += f" The rubric was refined on {some} of them, so confirm it on fresh cases."
-    return Trust(status=Standing.VALIDATED, line=line, validation=record)
+    if record.left_out:
+        line += f" That leaves out {record.left_out:,} that the rubric was refined on."
+    return Trust(status=TrustStatus.VALIDATED, line=line, validation=record)
 
 
 def _expired(record: Validation, change: str) -> Trust:
     line = f"Expired: {change} since it was validated {_basis(record)}."
-    return Trust(status=Standing.EXPIRED, line=line, validation=record)
+    return Trust(status=TrustStatus.EXPIRED, line=line, validation=record)
 
 
 def _basis(record: Validation) -> str:

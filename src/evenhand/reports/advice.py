@@ -1,8 +1,12 @@
 """The verdict in plain words, and the next step."""
 
-from evenhand.domain.alignment import FEWEST_CASES, Alignment, Verdict, is_offset
+from evenhand.domain.alignment import FEWEST_CASES, Alignment, Verdict
+from evenhand.domain.fix import Fix, Remark
+from evenhand.domain.result import Outcome
 from evenhand.domain.wording import counted
+from evenhand.reports.gate_words import figure_names
 from evenhand.reports.text import percent
+from evenhand.workflows.results.next_step import NextStep, Stage
 from evenhand.workflows.results.report import RunReport
 
 VERDICTS = {
@@ -10,7 +14,6 @@ VERDICTS = {
     Verdict.NOT_ALIGNED: "Not aligned",
     Verdict.TOO_FEW_CASES: "Too few cases",
 }
-_COMFORTABLE_CASES = 50
 
 
 def verdict_reasons(alignment: Alignment) -> str:
@@ -21,40 +24,103 @@ def verdict_reasons(alignment: Alignment) -> str:
         )
     if alignment.verdict is Verdict.NOT_ALIGNED:
         return " ".join(alignment.reasons)
-    words = "The judge reaches the target, beats the constant guess and is not off to one side."
+    words = "The judge grades closely enough to people, and is not off to one side."
     low = (alignment.intervals["linear"] or (0.0, 1.0))[0]
     if low < alignment.targets.linear:
-        words += f" On other cases its linear alignment could be as low as {percent(low, 0)}."
+        closeness = figure_names(alignment.scale)[0].lower()
+        words += f" On other cases its {closeness} could be as low as {percent(low, 0)}."
     return words
 
 
-def next_step(report: RunReport, rubric: str) -> str:
-    run, figures, alignment = report.run, report.rubrics[rubric], report.alignment.get(rubric)
-    if alignment is None or alignment.verdict is Verdict.TOO_FEW_CASES:
-        missing = FEWEST_CASES - (alignment.cases if alignment else 0)
-        if figures.awaiting_people:
-            return (
-                f"Grade the responses yourself with `evenhand grade {run}`, or add a file of "
-                f"grades with `evenhand report {run} --ratings FILE`."
+def next_step(report: RunReport, step: NextStep) -> Remark:
+    failed = (result.case for result in report.results if result.outcome is Outcome.FAILED)
+    return step_in_words(
+        step,
+        report.run,
+        version=report.rubrics[step.rubric].version if step.rubric else "",
+        judge=report.judge,
+        failed_case=next(failed, ""),
+        several=len(report.rubrics) > 1,
+    )
+
+
+def step_in_words(
+    step: NextStep,
+    run: int | None,
+    *,
+    version: str = "",
+    judge: str = "",
+    failed_case: str = "",
+    several: bool = False,
+) -> Remark:
+    """The keywords only fill in commands, so a page needs none of them."""
+    which = {"rubric": step.rubric} if several else {}
+    hosted = judge.partition(":")[0] not in ("local", "recorded")
+    setup = {"rubric": version} | ({"judge": judge} if hosted else {})
+    from_file = Fix("Or add a file of grades", "report", run, ratings="FILE")
+    parts: dict[Stage, list[str | Fix]] = {
+        Stage.START: ["The judge has not been measured on this rubric yet."],
+        Stage.FINISH: [
+            f"Run {run} is incomplete.",
+            Fix("Mend any cause that it shows, and run the rest", resume=True),
+        ],
+        Stage.REVIEW: [Fix("Grade the responses yourself", "grade", run), from_file],
+        Stage.GRADE: [Fix(f"Grade at least {step.cases} more", "grade", run), from_file],
+        Stage.ADD_CASES: [
+            f"Run a larger set, with at least {counted(step.cases, 'more case')} that both people "
+            "and the judge grade. 30 to 50 is a good size."
+        ],
+        Stage.MARK: [
+            Fix("Mark six to ten responses as good or bad examples to learn from", "examples")
+        ],
+        Stage.ANALYSE: [Fix("Read where the judge and people disagree", "report", run, all=True)],
+        Stage.AGREE: [
+            f"People disagree with each other on {counted(step.cases, 'case')}.",
+            Fix("Bring them together first", "calibrate start"),
+        ],
+        Stage.CORRECT: [
+            Fix(
+                "Test a correction for the judge's offset, which costs nothing",
+                *("refine", run),
+                by="correction",
+                **which,
             )
-        return f"Add at least {counted(missing, 'graded case')}; 30 to 50 is a good size."
-    if alignment.verdict is Verdict.ALIGNED:
-        gate = f"Gate releases with `evenhand test CASES --rubric {figures.version}`"
-        if (record := report.trust[rubric].validation) and record.refined_on:
-            return f"{gate}, and confirm this on fresh cases: the rubric was refined on these."
-        if alignment.cases < _COMFORTABLE_CASES:
-            return f"{gate}, and grade 10 to 20 fresh cases to confirm this."
-        return f"{gate}, and keep checking with `evenhand spot-check`."
-    if figures.disputed * 3 > alignment.cases:
-        return (
-            f"People are two or more grades apart on {counted(figures.disputed, 'case')}. "
-            "Bring them together first: `evenhand agreement`."
-        )
-    if is_offset(alignment.mean_gap) and not figures.corrected:
-        return f"`evenhand refine {run} --by correction` tests a fix for the offset, with no calls."
-    if report.judge.partition(":")[0] not in ("local", "recorded"):
-        return f"`evenhand refine {run}` proposes a better rubric, and tests it on unseen cases."
-    stronger = f"a stronger judge with `evenhand rerun {run} --judge J`"
-    if figures.corrected:
-        return f"Try {stronger}."
-    return f"Fit the judge to people's grades with `evenhand refine {run}`, or try {stronger}."
+        ],
+        Stage.REFINE: [Fix("Bring the judge closer to people's grades", "refine", run, **which)],
+        Stage.CHANGE_JUDGE: [
+            "A correction was not enough.",
+            Fix("Try a stronger judge", "rerun", run, judge="JUDGE"),
+        ],
+        Stage.SAVE: [
+            "A proposed change waits for your decision.",
+            Fix("Read it", "proposal show", step.proposal),
+        ],
+        Stage.RERUN: [
+            f"The rubric has changed since run {run}, and people's grades carry over.",
+            Fix("Judge the same responses again", "rerun", run),
+        ],
+        Stage.REPEAT: [
+            "The judge is still short of the target.",
+            Fix("See whether another round is worth it", "refine", run, **which),
+        ],
+        Stage.CONFIRM: [
+            "The judge has reached the target here, but is not validated yet.",
+            Fix(
+                f"Measure it on {step.cases} or more fresh cases that people have graded",
+                *("align", "CASES"),
+                **setup,
+            ),
+        ],
+        Stage.GATE: [
+            Fix("Gate releases", "test", "CASES", **setup),
+            "The judge has reached the target; check it now and then on fresh cases.",
+        ],
+        Stage.READ_FAILURES: [Fix("Read why a response failed", "explain", failed_case, run=run)],
+        Stage.VALIDATE: [
+            Fix("Measure the judge against people's grades", "rerun", run, mode="refinement")
+        ],
+        Stage.SPOT_CHECK: [
+            Fix("Check the pass rate by grading a random sample", "spot-check", run, **which)
+        ],
+    }
+    return Remark(*parts[step.stage])

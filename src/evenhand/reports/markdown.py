@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from evenhand.domain.result import Outcome, Result
 from evenhand.domain.wording import counted
+from evenhand.reports.gate_words import mistakes
 from evenhand.reports.reasons import reason
 from evenhand.reports.text import decimal, one_line, percent, percent_interval
 from evenhand.workflows.results.gate import INCOMPLETE
@@ -86,6 +87,7 @@ def _rubric(report: RunReport, name: str) -> Iterator[str]:
             f"alignment {percent(alignment.linear)}{f', {interval},' if interval else ''} on "
             f"{counted(alignment.cases, 'case')})."
         )
+        yield mistakes(alignment.at_passing_grade, alignment.scale)
     if people := report.pass_rate[name].human:
         yield (
             f"People would pass about {percent(people.estimate)} "

@@ -1,15 +1,17 @@
 """A run's results, with today's human grades."""
 
 from collections.abc import Iterator
+from itertools import chain
 from sys import intern
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, case, func, select
+from sqlalchemy import ColumnElement, Connection, Select, case, func, select
 
 from evenhand.domain.case import CaseType
 from evenhand.domain.result import Counts, Outcome, Result
 from evenhand.domain.run import Run
 from evenhand.store import runs
+from evenhand.store.sql import ROWS_AT_ONCE
 from evenhand.store.tables.ratings import human_grades
 from evenhand.store.tables.runs import cases, responses, results
 
@@ -27,6 +29,10 @@ _UTTERANCE = case(
     ),
     else_=cases.c.utterance,
 )
+_NO_TEXTS: dict[str, Any] = {"utterance": ""} | dict.fromkeys(
+    ("response", "rationale", "error", "human_reason", "judgement_id", "steps")
+)
+_OUTCOMES = {outcome.value: outcome for outcome in Outcome}
 
 
 def rubric_names(db: Connection, run: Run) -> dict[int, str]:
@@ -42,12 +48,26 @@ def of_run(
     *where: ColumnElement[bool],
     limit: int | None = None,
     offset: int = 0,
+    texts: bool = True,
 ) -> Iterator[Result]:
-    """In the file's order. `where` may test the `results` and `human_grades` tables."""
+    """In the file's order. `where` may test the `results` and `human_grades` tables.
+
+    Without `texts` they are only fit for working out figures, and load in half the time.
+    """
     names = rubric_names(db, run)
-    query = _rows().where(results.c.run_id == run.id, *where).order_by(results.c.position)
-    for row in db.execute(query.limit(limit).offset(offset)):
-        yield _result(row, names)
+    query = _rows(texts).where(results.c.run_id == run.id, *where).order_by(results.c.position)
+    rows = db.execute(query.limit(limit).offset(offset))
+    labels = tuple(map(intern, map(str, rows.keys())))
+    for row in chain.from_iterable(rows.partitions(ROWS_AT_ONCE)):
+        fields = _NO_TEXTS.copy()
+        fields.update(zip(labels, row, strict=True))
+        fields["rubric"] = names.get(fields["rubric"])
+        fields["outcome"] = _OUTCOMES.get(fields["outcome"])
+        fields["type"] = intern(fields["type"])
+        fields["raters"] = fields["raters"] or 0
+        fields["disputed"] = bool(fields["disputed"])
+        fields["steps"] = fields["steps"] or ()
+        yield Result(**fields)
 
 
 def of_case(db: Connection, run: Run, case_id: str) -> list[Result]:
@@ -91,49 +111,49 @@ def any_score(db: Connection, run_id: int) -> bool:
     return db.scalar(scored.limit(1)) is not None
 
 
-def _rows() -> Select[*tuple[Any, ...]]:
-    return select(
-        results,
+class BothGrades(NamedTuple):
+    case: str
+    response_key: str
+    group: str | None
+    grade: int
+    human_grade: int
+    passing_grade: int | None
+
+
+def graded_by_both(db: Connection, run_id: int, version_id: int) -> list[BothGrades]:
+    """The cases that a run's alignment counts on one rubric: of their repeats, the first."""
+    own = (results.c.case_id, results.c.response_key, results.c.case_group, results.c.grade)
+    query = (
+        select(*own, human_grades.c.grade, results.c.passing_grade)
+        .select_from(WITH_HUMAN_GRADES)
+        .where(results.c.run_id == run_id, results.c.rubric_version_id == version_id)
+        .where(results.c.grade.is_not(None), human_grades.c.grade.is_not(None))
+    )
+    rows = db.execute(query.order_by(results.c.position.desc())).all()
+    return list({row[0]: BothGrades._make(row) for row in rows}.values())
+
+
+def _rows(texts: bool) -> Select[*tuple[Any, ...]]:
+    """Labelled as the fields of a result."""
+    own, people = results.c, human_grades.c
+    figures = select(
+        own["outcome", "grade", "score", "position", "repeat", "type", "passing_grade"],
+        own["raw_grade", "response_key", "agent_seconds"],
+        own.case_id.label("case"),
+        own.case_group.label("group"),
+        own.rubric_version_id.label("rubric"),
+        people.grade.label("human_grade"),
+        people["raters", "disputed", "blind"],
+    )
+    if not texts:
+        return figures.select_from(WITH_HUMAN_GRADES)
+    return figures.add_columns(
+        own["rationale", "error", "judgement_id", "steps"],
         _UTTERANCE.label("utterance"),
-        responses.c.text,
-        human_grades.c.grade.label("human_grade"),
-        human_grades.c.reason.label("human_reason"),
-        human_grades.c.raters,
-        human_grades.c.disputed,
-        human_grades.c.blind,
+        responses.c.text.label("response"),
+        people.reason.label("human_reason"),
     ).select_from(
         WITH_HUMAN_GRADES.join(cases, cases.c.key == results.c.case_key).outerjoin(
             responses, responses.c.key == results.c.response_key
         )
-    )
-
-
-def _result(row: Row[*tuple[Any, ...]], names: dict[int, str]) -> Result:
-    field = row._mapping
-    outcome = field["outcome"]
-    return Result(
-        case=field["case_id"],
-        rubric=names.get(field["rubric_version_id"]),
-        outcome=outcome and Outcome(outcome),
-        response=field["text"],
-        grade=field["grade"],
-        score=field["score"],
-        rationale=field["rationale"],
-        human_grade=field["human_grade"],
-        error=field["error"],
-        position=field["position"],
-        repeat=field["repeat"],
-        type=intern(field["type"]),
-        utterance=field["utterance"],
-        group=field["case_group"],
-        passing_grade=field["passing_grade"],
-        raw_grade=field["raw_grade"],
-        human_reason=field["human_reason"],
-        raters=field["raters"] or 0,
-        disputed=bool(field["disputed"]),
-        blind=field["blind"],
-        response_key=field["response_key"],
-        judgement_id=field["judgement_id"],
-        agent_seconds=field["agent_seconds"],
-        steps=field["steps"] or (),
     )

@@ -43,7 +43,7 @@ def evidence_of(visit: Visit, run: RunHeading) -> Evidence | None:
 
 
 def dossier_of(visit: Visit, run: RunHeading) -> Dossier:
-    report = build_report(visit.store, run.id, visit.site.settings.targets)
+    report = build_report(visit.store, run.id)
     return dossier(report, workspace=visit.store)
 
 

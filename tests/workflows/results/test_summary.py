@@ -1,4 +1,3 @@
-from evenhand.domain.alignment import Targets
 from evenhand.domain.run import Status
 from evenhand.store import runs
 from evenhand.store.tables.runs import results
@@ -10,7 +9,7 @@ from tests.support.sets import cases, write_csv
 
 
 def summary(workspace, run=1):
-    return summary_of(workspace, heading_of(run, workspace=workspace), Targets())
+    return summary_of(workspace, heading_of(run, workspace=workspace))
 
 
 def aligned(grades, people=()):

@@ -3,9 +3,6 @@ from pathlib import Path
 
 import pytest
 
-import evenhand
-from evenhand.store import runs
-from evenhand.workflows.results.validation import record_validations
 from tests.support.judge_server import Completion
 from tests.support.refining import Script, aligned, offset_rows, recorded, rows
 from tests.support.sets import as_told, cases, write_csv, write_rubric
@@ -20,16 +17,16 @@ def endpoint(judge_server):
 
     def script(request):
         reply = {"rationale": "As told.", "grade": as_told(request)}
-        asked = {name: reply[name] for name in request.schema["properties"]}
+        asked = {name: reply[name] for name in request.schema["properties"] if name in reply}
         return Completion(json.dumps(asked), model=reported["model"])
 
     judge_server.script = script
     return reported
 
 
-def align(cli, people=GRADES, judge=GRADES):
+def align(cli, people=GRADES, judge=GRADES, *options):
     write_csv("graded.csv", cases(judge, people))
-    return cli("align", "graded.csv", "--rubric", write_rubric(), "--judge", "openai:a")
+    return cli("align", "graded.csv", "--rubric", write_rubric(), "--judge", "openai:a", *options)
 
 
 def gated(cli, *options, grades=(5, 4), rubric="gear.yaml"):
@@ -96,34 +93,63 @@ def test_only_a_real_fall_in_spot_checks_ends_it_and_for_later_runs_too(
     assert gated(cli)[1] == status
 
 
-def test_a_validation_says_how_many_of_its_cases_the_rubric_was_refined_on(cli):
-    def validated(graded):
-        trust = recorded(cli, graded, "gear")["trust"]["gear"]
-        return trust["validation"]["refined_on"], trust["line"]
+def test_targets_belong_to_the_run_and_reading_changes_nothing(cli, endpoint, dump):
+    def verdict(*arguments):
+        return cli(*arguments, "--json").json["alignment"]["gear"]["verdict"]
 
+    align(cli, GRADES, [2, 3, 3, 3, 4] * 2 + GRADES[10:], "--target", "95%")
+    before = dump()
+    assert verdict("report", 1) == "not_aligned"
+    assert verdict("report", 1, "--target", "80%") == "aligned"
+    assert dump() == before
+    assert gated(cli)[:2] == (1, "not_aligned")
+    assert verdict("rerun", 1) == "not_aligned"
+
+
+def test_grades_given_later_validate_the_judge_without_a_report_being_read(cli, endpoint):
+    align(cli, people=())
+    grades = [{"case": f"c{n}", "rater": "Ann", "grade": g} for n, g in enumerate(GRADES, 1)]
+    assert gated(cli)[:2] == (1, "not_validated")
+    cli("test", "graded.csv", "--rubric", "gear", "--judge", "openai:a")
+    cli("report", "--ratings", write_csv("grades.csv", grades))
+    assert gated(cli)[:2] == (0, "validated")
+
+
+def test_a_runs_own_human_grades_overrule_a_validation_in_every_output(cli, endpoint):
+    align(cli)
+    rows = [row | {"id": f"new-{row['id']}"} for row in cases([5] * 20, GRADES)]
+    done = cli(
+        *("test", write_csv("new.csv", rows), "--rubric", "gear", "--judge", "openai:a", *GATE),
+        *("--json", "--summary", "s.md", "--html", "r.html"),
+    )
+    trust = done.json["trust"]["gear"]
+    assert (done.code, trust["status"]) == (1, "not_aligned")
+    assert all(trust["line"] in Path(name).read_text("utf-8") for name in ("s.md", "r.html"))
+
+
+def test_a_correction_counts_by_its_cross_validated_grades(cli):
     recorded(cli, offset_rows(40))
-    cli("refine", "--save")
-    assert "refined on all of them" in validated(offset_rows(40))[1]
-    assert "refined on 10 of them" in validated(offset_rows(40, start=30))[1]
-    assert "refined_on: 10" in cli("rubric", "export", "gear").out
-    count, line = validated(offset_rows(20, start=40))
-    assert (count, "refined" in line) == (0, False)
-    cli("rubric", "restore", "gear@1")
-    assert validated(offset_rows(40))[0] == 0
+    proven = cli("refine", "--save", "--json").json["after"]
+    trust = recorded(cli, offset_rows(40), "gear")["trust"]["gear"]
+    assert (trust["status"], trust["validation"]["cases"]) == ("validated", 40)
+    assert trust["validation"]["linear"] == round(proven["linear"], 4)
 
 
-def test_sealed_cases_do_not_count_as_refined_on(cli, judge_server):
+def test_cases_that_a_rubric_was_refined_on_do_not_validate_it(cli, judge_server):
     judge_server.script = Script()
-    aligned(cli, rows(60))
-    assert cli("refine", "--by", "wording", "--save", "--json").json["after"]["cases"] == 24
-    assert cli("rerun", "--json").json["trust"]["gear"]["validation"]["refined_on"] == 36
+    aligned(cli, rows(20))
+    cli("refine", "--by", "wording", "--save")
+    again = cli("rerun", "--json").json
+    trust, (step,) = again["trust"]["gear"], again["next_steps"]
+    assert again["alignment"]["gear"]["verdict"] == "aligned"
+    assert (trust["status"], step["stage"]) == ("not_validated", "confirm")
+    assert step["cases"] == 15 - trust["validation"]["cases"]
+    assert f"{step['cases']} more fresh cases" in cli("report").words
+    assert "validations" not in cli("rubric", "export", "gear").out
 
-
-def test_a_page_that_follows_new_grades_keeps_the_count(cli, workspace):
-    recorded(cli, offset_rows(40))
-    cli("refine", "--save")
-    report = evenhand.rerun()
-    with workspace.reading() as db:
-        run = runs.get(db, report.run)
-    record_validations(workspace, run, report.alignment, (), recount=False)
-    assert "refined_on: 40" in cli("rubric", "export", "gear").out
+    more = write_csv("more.csv", rows(35))
+    trust = cli("align", more, "--rubric", "gear", "--judge", again["judge"], "--json").json[
+        "trust"
+    ]
+    assert trust["gear"]["status"] == "validated"
+    assert trust["gear"]["validation"]["cases"] + trust["gear"]["validation"]["left_out"] == 35

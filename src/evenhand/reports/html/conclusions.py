@@ -4,25 +4,32 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from evenhand.domain.alignment import FEWEST_CASES, Alignment, Verdict
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.probe import ProbeVerdict
 from evenhand.domain.run import Mode
-from evenhand.domain.validation import Standing
+from evenhand.domain.validation import TrustStatus
 from evenhand.domain.wording import counted
+from evenhand.reports.gate_words import mistakes
 from evenhand.reports.text import percent, percent_interval
-from evenhand.workflows.results.report import RunReport
+from evenhand.workflows.results.next_step import MANY_MISSING
 from evenhand.workflows.trust.dossier import Dossier
 
 _FEW_CASES = 30
-_MANY_MISSING = 0.1
 _ON_THE_JUDGE = {
-    Standing.VALIDATED: (
+    TrustStatus.VALIDATED: (
         "good",
         "The judge has been checked against people, and agrees with them.",
     ),
-    Standing.NOT_VALIDATED: ("warn", "The judge has not been validated against people."),
-    Standing.NOT_ALIGNED: ("bad", "The judge does not agree with people well enough to rely on."),
-    Standing.EXPIRED: ("warn", "The judge was validated once, but the set-up has changed since."),
-    Standing.FALLEN: (
+    TrustStatus.NOT_VALIDATED: ("warn", "The judge has not been validated against people."),
+    TrustStatus.NOT_ALIGNED: (
+        "bad",
+        "The judge does not agree with people well enough to rely on.",
+    ),
+    TrustStatus.EXPIRED: (
+        "warn",
+        "The judge was validated once, but the set-up has changed since.",
+    ),
+    TrustStatus.FALLEN: (
         "bad",
         "Spot checks show that the judge agrees with people less than it did.",
     ),
@@ -37,26 +44,21 @@ class Answer:
     detail: str
 
 
-@dataclass(frozen=True, slots=True)
-class Unknown:
-    what: str
-    command: str | None = None
-
-
 def answers(dossier: Dossier) -> Iterator[Answer]:
     report = dossier.report
     counts, missing = report.counts, report.counts.error + report.pending
+    total = counts.total + report.pending
     if not counts.checked:
-        detail = f"None of the {len(report.results):,} results passed or failed."
+        detail = f"None of the {total:,} results passed or failed."
         yield Answer(rubric=None, tone="bad", headline="Nothing was checked.", detail=detail)
         return
-    incomplete = missing > _MANY_MISSING * len(report.results)
+    incomplete = missing > MANY_MISSING * total
     if incomplete:
         yield Answer(
             rubric=None,
             tone="bad",
             headline="This run is too incomplete to judge the agent by.",
-            detail=f"{missing:,} of {len(report.results):,} results ended in an error or did not "
+            detail=f"{missing:,} of {total:,} results ended in an error or did not "
             "run. The figures below cover only the rest.",
         )
     if counts.checked > sum(figures.counts.checked for figures in report.rubrics.values()):
@@ -71,32 +73,33 @@ def answers(dossier: Dossier) -> Iterator[Answer]:
             yield _answer(dossier, name, incomplete)
 
 
-def unknowns(dossier: Dossier) -> Iterator[Unknown]:
+def unknowns(dossier: Dossier) -> Iterator[str]:
     report = dossier.report
     if missing := report.counts.error + report.pending:
-        yield Unknown(
-            f"The outcome of {counted(missing, 'result')} that ended in an error or did not run. "
-            "Give the same command again, adding:",
-            "--resume",
+        yield Remark(
+            f"The outcome of {counted(missing, 'result')} that ended in an error or did not run.",
+            Fix("Resume the run", resume=True),
         )
     if (cases := len({result.case for result in report.results})) < _FEW_CASES:
-        yield Unknown(f"How the agent does in general: the set has only {counted(cases, 'case')}.")
+        yield f"How the agent does in general: the set has only {counted(cases, 'case')}."
     for name in report.rubrics:
         yield from _unknown_on(dossier, name)
-    yield Unknown("How the agent does on questions unlike those in this set.")
+    yield "How the agent does on questions unlike those in this set."
 
 
 def _answer(dossier: Dossier, name: str, incomplete: bool) -> Answer:
     report = dossier.report
     counts, human = report.rubrics[name].counts, report.pass_rate[name].human
-    tone, on_judge = _ON_THE_JUDGE[standing_of(report, name)]
+    tone, on_judge = _ON_THE_JUDGE[report.trust[name].status]
     by_judge = (
         f"The judge passed {counts.passed:,} of {counted(counts.checked, 'response')} "
         f"({percent(counts.pass_rate, 0)})."
     )
     if human is None and report.mode is Mode.REFINEMENT:
-        # Such a run measures the judge. Its passing grade is 5 by default, so few responses pass.
+        # Such a run measures the judge, and by default passes only the top grade.
         headline, detail = on_judge, [_closeness(report.alignment.get(name))]
+        if (record := report.trust[name].validation) and record.fresh_needed:
+            detail.append("The rubric was refined on those cases, so they flatter it.")
     elif human is None:
         headline, detail = by_judge, [on_judge]
         if tone != "good":
@@ -127,18 +130,10 @@ def _closeness(alignment: Alignment | None) -> str:
     graded = f"People graded {counted(alignment.cases, 'response')} too"
     if alignment.verdict is Verdict.TOO_FEW_CASES:
         return f"{graded}, and a verdict needs {FEWEST_CASES}."
-    return (
-        f"{graded}. The judge gave the same grade to {percent(alignment.exact, 0)} of them, and "
-        f"came within one grade on {percent(alignment.within_one, 0)}."
-    )
-
-
-def standing_of(report: RunReport, name: str) -> Standing:
-    """Human grades of this very run outweigh the lack of a record, or a good one."""
-    status, alignment = report.trust[name].status, report.alignment.get(name)
-    if alignment and alignment.verdict is Verdict.NOT_ALIGNED and status is not Standing.FALLEN:
-        return Standing.NOT_ALIGNED
-    return status
+    same = f"{graded}. The judge gave the same grade to {percent(alignment.exact, 0)} of them"
+    if alignment.within_one is not None:
+        same += f", and came within one grade on {percent(alignment.within_one, 0)}"
+    return f"{same}. {mistakes(alignment.at_passing_grade, alignment.scale)}"
 
 
 def _flaws(dossier: Dossier, name: str) -> int:
@@ -146,34 +141,32 @@ def _flaws(dossier: Dossier, name: str) -> int:
     return sum(finding.verdict is ProbeVerdict.FLAW for finding in findings)
 
 
-def _unknown_on(dossier: Dossier, name: str) -> Iterator[Unknown]:
+def _unknown_on(dossier: Dossier, name: str) -> Iterator[str]:
     report = dossier.report
     on = f" on {name}" if len(report.rubrics) > 1 else ""
+    run, trust = report.run, report.trust[name]
     if report.pass_rate[name].human is None:
-        yield Unknown(
-            f"The pass rate that people would give{on}. Grade a random sample:",
-            f"evenhand spot-check {report.run}",
+        yield Remark(
+            f"The pass rate that people would give{on}.",
+            Fix("Have someone grade a random sample", "spot-check", run),
         )
-    if standing_of(report, name) in (Standing.NOT_VALIDATED, Standing.EXPIRED):
-        yield Unknown(
-            f"Whether this judge can stand in for people{on}. Validate it on {FEWEST_CASES} or "
-            "more cases with human grades:",
-            f"evenhand rerun {report.run} --mode refinement",
+    if trust.validation and (fresh := trust.validation.fresh_needed):
+        yield Remark(
+            f"How well the judge does on new cases{on}.",
+            Fix(f"Measure it on {fresh} or more that the rubric was not refined on", "align"),
         )
-    trust = report.trust[name]
-    if trust.holds and trust.validation and (learned := trust.validation.refined_on):
-        yield Unknown(
-            f"How well the judge does on new cases{on}. The rubric was refined on {learned:,} of "
-            f"the {trust.validation.cases:,} that validated it. Measure it on fresh ones:",
-            "evenhand align CASES",
+    elif trust.status in (TrustStatus.NOT_VALIDATED, TrustStatus.EXPIRED):
+        yield Remark(
+            f"Whether this judge can stand in for people{on}.",
+            Fix(f"Measure it on {FEWEST_CASES} or more cases that people have graded", "align"),
         )
     if name not in dossier.agreement:
-        yield Unknown(
-            f"How well people agree with each other{on}. Have two or more grade the same cases:",
-            f"evenhand grade {report.run} --rater NAME",
+        yield Remark(
+            f"How well people agree with each other{on}.",
+            Fix("Have two or more grade the same cases", "grade", run),
         )
     if name not in dossier.probes:
-        yield Unknown(
-            f"Whether the judge is steady{on}, and whether it can be talked into a grade:",
-            f"evenhand probe {report.run}",
+        yield Remark(
+            f"Whether the judge is steady{on}, and whether it can be talked into a grade.",
+            Fix("Probe it with altered responses", "probe", run),
         )

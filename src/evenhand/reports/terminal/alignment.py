@@ -8,11 +8,11 @@ from rich.table import Table
 from rich.text import Text
 
 from evenhand.domain.alignment import Alignment, Verdict
-from evenhand.domain.grade import GRADES
 from evenhand.domain.result import Result
 from evenhand.domain.run_figures import largest_disagreements
 from evenhand.reports.advice import VERDICTS, verdict_reasons
-from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled
+from evenhand.reports.gate_words import figure_names
+from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
 from evenhand.reports.text import decimal, decimal_interval, one_line, percent, percent_interval
 
 _RATIONALE_WIDTH = 135
@@ -21,12 +21,6 @@ _STYLES = {
     Verdict.NOT_ALIGNED: "bold red",
     Verdict.TOO_FEW_CASES: "bold yellow",
 }
-
-
-def figures_and_matrix(alignment: Alignment) -> RenderableType:
-    both = Table.grid(padding=(0, 3))
-    both.add_row(_figures(alignment), _matrix(alignment))
-    return both
 
 
 def verdict(alignment: Alignment) -> Text:
@@ -45,7 +39,8 @@ def disagreements(results: Sequence[Result], alignment: Alignment) -> Iterator[R
         disputed = " (disputed)" * result.disputed
         title = Text(no_wrap=True, overflow="ellipsis")
         title.append(one_line(result.case, 30), "cyan")
-        title.append(f"  judge {result.grade}, people {result.human_grade}{disputed}  ")
+        judge, people = (alignment.scale.show(g or 0) for g in (result.grade, result.human_grade))
+        title.append(f"  judge {judge}, people {people}{disputed}  ")
         title.append(one_line(result.utterance or result.response), "dim")
         reasons: list[tuple[str | Text, RenderableType]] = []
         if result.rationale:
@@ -55,37 +50,63 @@ def disagreements(results: Sequence[Result], alignment: Alignment) -> Iterator[R
         yield Group(title, Padding(labelled(*reasons), (0, 0, 0, 2))) if reasons else title
 
 
-def _figures(alignment: Alignment) -> Table:
-    a, intervals = alignment, alignment.intervals
-    table = Table.grid(padding=(0, 1))
-    table.add_column()
-    table.add_column(justify="right", style="bold")
-    table.add_column(style="dim")
-    kappa_note = a.undefined.get("weighted_kappa") or decimal_interval(intervals["weighted_kappa"])
-    for row in (
-        ("Linear alignment", percent(a.linear), percent_interval(intervals["linear"])),
-        ("Constant guess", percent(a.constant_linear), f"linear, always {a.constant_grade}"),
-        ("Exact alignment", percent(a.exact), percent_interval(intervals["exact"])),
-        ("Weighted kappa", decimal(a.weighted_kappa), kappa_note),
-        ("Within one", percent(a.within_one), f"{a.minor:,} minor, {a.major:,} major"),
-        ("Net bias", f"{a.net_bias:+z.2f}", f"{a.lenient:,} lenient, {a.strict:,} strict"),
-        ("Mean grade", decimal(a.judge_mean), f"people {decimal(a.human_mean)}"),
-    ):
-        table.add_row(*row)
+def figures(alignment: Alignment, *, details: bool) -> Table:
+    table = plain_table("", " ", "95% interval", "Meaning", right=(" ",), fill="Meaning")
+    for label, value, interval, meaning in _rows(alignment, details):
+        table.add_row(label, Text(value, "bold"), interval, Text(meaning, "dim"))
     return table
 
 
-def _matrix(alignment: Alignment) -> RenderableType:
+def _rows(a: Alignment, details: bool) -> Iterator[tuple[str, str, str, str]]:
+    def interval(key: str) -> str:
+        return percent_interval((a.intervals | at.intervals)[key], 0)
+
+    at, (closeness, kappa), graded = (
+        a.at_passing_grade,
+        figure_names(a.scale),
+        not a.scale.pass_fail,
+    )
+    near = "how near it comes to people's grades" if graded else "how often it says what people do"
+    yield closeness, percent(a.linear), interval("linear"), near
+    always = f"what always saying {a.scale.show(a.constant_grade)} would score"
+    yield "Constant guess", percent(a.constant_linear), "", always
+    yield (
+        kappa,
+        decimal(a.weighted_kappa),
+        decimal_interval(a.intervals["weighted_kappa"]),
+        a.undefined.get("weighted_kappa", "agreement: 0 is chance, 1 is perfect"),
+    )
+    under = f" (under {at.passing_grade})" * graded
+    missed = f"{at.missed_failures:,} of {at.people_failed:,}"
+    yield "Missed failures", missed, interval("missed_failures"), f"people fail{under}, it passes"
+    alarms = f"{at.false_alarms:,} of {at.people_passed:,}"
+    yield "False alarms", alarms, interval("false_alarms"), "people pass, it fails"
+    if not details:
+        return
+    if graded:
+        yield "Exact alignment", percent(a.exact), interval("exact"), "the very same grade"
+        gaps = f"{a.minor:,} are one grade off, {a.major:,} more"
+        yield "Within one", percent(a.within_one), "", gaps
+        yield "Mean grade", decimal(a.judge_mean), "", f"people's is {decimal(a.human_mean)}"
+    sides = (
+        f"{a.lenient:,} lenient, {a.strict:,} strict; +1 if every miss is lenient. Not in grades"
+    )
+    yield "Net bias", f"{a.net_bias:+z.2f}", "", sides
+
+
+def matrix(alignment: Alignment) -> RenderableType:
+    scale = alignment.scale
     table = Table.grid(padding=(0, 1))
     table.add_column(style="dim", justify="right")
-    for _ in range(len(GRADES) + 1):
+    for _ in range(len(scale.grades) + 1):
         table.add_column(justify="right", min_width=2)
-    table.add_row("judge", *map(str, GRADES), "exact", style="dim")
-    for grade, counts in zip(GRADES, alignment.confusion, strict=True):
+    table.add_row("judge", *map(scale.show, scale.grades), "exact", style="dim")
+    for grade, counts in zip(scale.grades, alignment.confusion, strict=True):
         cells = (
             Text(str(count), "bold green" if given == grade else "") if count else Text(".", "dim")
-            for given, count in zip(GRADES, counts, strict=True)
+            for given, count in zip(scale.grades, counts, strict=True)
         )
         row = alignment.by_human_grade.get(grade)
-        table.add_row(f"people {grade}", *cells, Text(percent(row.exact, 0) if row else "", "dim"))
-    return Group(Text("Confusion matrix", "dim"), table)
+        exact = Text(percent(row.exact, 0) if row else "", "dim")
+        table.add_row(f"people {scale.show(grade)}", *cells, exact)
+    return Group(heading("Confusion matrix", "cases, by people's grade and the judge's"), table)

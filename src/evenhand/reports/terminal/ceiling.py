@@ -42,7 +42,7 @@ def render_disputes(results: Sequence[Result]) -> RenderableType:
     """Takes the disputed results of one rubric."""
     cases = list(dict.fromkeys(one_line(result.case, 30) for result in results))
     return Text(
-        f"Raters are two or more grades apart on {counted(len(cases), 'case')}: {listed(cases)}. "
+        f"Raters are far apart on {counted(len(cases), 'case')}: {listed(cases)}. "
         "For their grades and reasons: evenhand agreement"
     )
 

@@ -9,10 +9,13 @@ from rich.table import Table
 from rich.text import Text
 
 from evenhand.domain.result import Outcome, Result
-from evenhand.domain.run_figures import CaseConsistency
+from evenhand.domain.run import Mode
+from evenhand.domain.run_figures import CaseConsistency, against_people
+from evenhand.domain.scale import ONE_TO_FIVE, Scale
 from evenhand.domain.wording import counted, listed
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
 from evenhand.reports.text import one_line
+from evenhand.workflows.results.report import RunReport
 
 MOST_LISTED = 10
 _MOST_CAUSES = 3
@@ -25,22 +28,26 @@ OUTCOME_STYLES = {
 }
 
 
-def case_table(results: Sequence[Result], *, hide_ungraded: bool = False) -> Table:
+def case_table(
+    report: RunReport, results: Sequence[Result], *, hide_ungraded: bool = False
+) -> Table:
     """With `hide_ungraded`, nothing of the judge's shows on a case that no one has graded."""
+    testing = report.mode is Mode.TESTING
     columns = {
         "Case": True,
         "Repeat": any(result.repeat for result in results),
         "Rubric": len({result.rubric for result in results}) > 1,
         "Outcome": True,
-        "Grade": any(result.grade for result in results),
-        "People": any(result.human_grade for result in results),
+        "Grade": any(result.grade is not None for result in results),
+        "People": any(result.human_grade is not None for result in results),
         "Detail": True,
     }
     titles = [title for title, wanted in columns.items() if wanted]
     table = plain_table(*titles, right=("Repeat", "Grade", "People"), fill="Detail")
     for result in results:
         hidden = hide_ungraded and result.grade is not None and result.human_grade is None
-        cells = _cells(result, hidden)
+        scale = report.rubrics[result.rubric].scale if result.rubric else ONE_TO_FIVE
+        cells = _cells(result, scale, hidden=hidden, testing=testing)
         table.add_row(*(cells[title] for title in titles))
     return table
 
@@ -50,12 +57,13 @@ def worst_failures(results: Sequence[Result]) -> list[Result]:
     return nsmallest(MOST_LISTED, failed, key=lambda result: result.grade or 0)
 
 
-def failures(results: Sequence[Result], failed: int) -> Iterator[RenderableType]:
-    if worst := worst_failures(results):
+def failures(report: RunReport) -> Iterator[RenderableType]:
+    if worst := worst_failures(report.results):
+        failed = report.counts.failed
         more = f"the worst {len(worst)} of {failed:,}; --all lists every case"
         yield BLANK
         yield heading("Failed", more if failed > len(worst) else "")
-        yield case_table(worst)
+        yield case_table(report, worst)
 
 
 def causes(results: Sequence[Result]) -> Iterator[RenderableType]:
@@ -107,20 +115,25 @@ def _ids(cases: list[str]) -> Text:
     return Text(f"{ids}:", "not bold cyan")
 
 
-def _cells(result: Result, hidden: bool) -> dict[str, Text]:
-    grade = str(result.grade or "")
+def _cells(result: Result, scale: Scale, *, hidden: bool, testing: bool) -> dict[str, Text]:
+    def shown(grade: int | None) -> str:
+        return "" if grade is None else scale.show(grade)
+
+    grade = shown(result.grade)
     if result.raw_grade != result.grade:
-        grade += f" (raw {result.raw_grade})"
+        grade += f" (raw {shown(result.raw_grade)})"
     outcome = Text(result.outcome or "not run", OUTCOME_STYLES[result.outcome])
     detail = result.error or result.rationale or result.response
-    if result.outcome is Outcome.FAILED and result.grade and not result.rationale:
-        detail = f"Needs {result.passing_grade}. Response: {detail}"
+    if result.grade is not None and not testing:
+        outcome = Text(against_people(result))
+    elif result.outcome is Outcome.FAILED and result.grade is not None and not result.rationale:
+        detail = f"Needs {shown(result.passing_grade)}. Response: {detail}"
     return {
         "Case": clipped(result.case, "cyan"),
         "Repeat": Text(str(result.repeat + 1)),
         "Rubric": clipped(result.rubric),
         "Outcome": Text("hidden", "dim") if hidden else outcome,
         "Grade": Text("" if hidden else grade),
-        "People": Text(f"{result.human_grade or ''}{' disputed' * result.disputed}"),
+        "People": Text(f"{shown(result.human_grade)}{' disputed' * result.disputed}"),
         "Detail": clipped(result.utterance, "dim") if hidden else clipped(detail),
     }

@@ -6,14 +6,16 @@ from itertools import islice
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from evenhand.domain.result import Counts, Outcome, Result
+from evenhand.domain.alignment import Alignment, Verdict
+from evenhand.domain.result import Counts, Result
 from evenhand.domain.run import Mode, Status
 from evenhand.domain.run_figures import RubricFigures, largest_disagreements
-from evenhand.domain.wording import counted, shell_word
+from evenhand.domain.wording import counted
 from evenhand.reports import advice
+from evenhand.reports.gate_words import before_and_after, mistakes
 from evenhand.reports.terminal import alignment as alignment_parts
 from evenhand.reports.terminal import results as result_parts
-from evenhand.reports.terminal.ceiling import render_ceiling, render_disputes
+from evenhand.reports.terminal.ceiling import ceiling_reading, render_ceiling, render_disputes
 from evenhand.reports.terminal.layout import BLANK, heading, labelled
 from evenhand.reports.terminal.spot_check import people_lines
 from evenhand.reports.text import decimal, one_line, percent
@@ -24,29 +26,37 @@ _MOST_REVEALED = 50
 Row = tuple[str | Text, RenderableType]
 
 
-def render_run(report: RunReport, *, every_case: bool = False, reveal: bool = False) -> Group:
+def render_run(
+    report: RunReport, *, every_case: bool = False, reveal: bool = False, details: bool = False
+) -> Group:
+    """The verdict and the next step, then the few figures behind them, then cases."""
     waiting = sum(figures.awaiting_people for figures in report.rubrics.values())
-    hide = report.mode is Mode.REFINEMENT and waiting > 0 and not reveal
+    refining = report.mode is Mode.REFINEMENT
+    hide = refining and waiting > 0 and not reveal
     parts: list[RenderableType] = [_title(report), _cost(report)]
+    opening = [*_gate(report), *([] if refining else _pass_rate(report)), *_next(report, None)]
+    if opening:
+        parts += [BLANK, labelled(*opening)]
+    if refining:
+        for name in report.rubrics:
+            parts += _refinement(report, name, hide, details)
+    elif report.rubrics:
+        parts += [BLANK, labelled(*_testing(report))]
     if every_case:
-        parts += [BLANK, result_parts.case_table(report.results, hide_ungraded=hide)]
+        parts += [BLANK, result_parts.case_table(report, report.results, hide_ungraded=hide)]
     elif reveal and (ungraded := _ungraded(report)):
         more = f"{len(ungraded)} of {waiting:,}; --all lists every case"
         parts += [BLANK, heading("Not graded by people", more * (waiting > len(ungraded)))]
-        parts.append(result_parts.case_table(ungraded))
-    elif report.mode is Mode.TESTING:
-        parts += result_parts.failures(report.results, report.counts.failed)
+        parts.append(result_parts.case_table(report, ungraded))
+    elif not refining:
+        parts += result_parts.failures(report)
     parts += result_parts.causes(report.results)
     if not hide:
         parts += result_parts.repeats(report.consistency, every_case)
-    if report.mode is Mode.REFINEMENT:
-        for name in report.rubrics:
-            parts += _refinement(report, name, hide)
-        closing = list(_closing(report))
-    else:
-        closing = [*_testing(report), *_closing(report)]
-    if closing:
-        parts += [BLANK, labelled(*closing)]
+    if details and not refining:
+        for name, alignment in report.alignment.items():
+            parts += [BLANK, heading(f"The judge against people on {one_line(name, 40)}")]
+            parts += _measures(report, name, alignment, details)
     return Group(*parts)
 
 
@@ -54,7 +64,7 @@ def results_shown(report: RunReport, *, every_case: bool, reveal: bool) -> list[
     """Those whose grade `render_run` puts on the screen."""
     if every_case:
         hide = report.mode is Mode.REFINEMENT and not reveal
-        return [result for result in report.results if result.human_grade or not hide]
+        return [result for result in report.results if result.human_grade is not None or not hide]
     if report.mode is Mode.TESTING:
         return result_parts.worst_failures(report.results)
     shown = _ungraded(report) if reveal else []
@@ -64,7 +74,7 @@ def results_shown(report: RunReport, *, every_case: bool, reveal: bool) -> list[
 
 
 def _ungraded(report: RunReport) -> list[Result]:
-    waiting = (r for r in report.results if r.grade and r.human_grade is None)
+    waiting = (r for r in report.results if r.grade is not None and r.human_grade is None)
     return list(islice(waiting, _MOST_REVEALED)) if report.mode is Mode.REFINEMENT else []
 
 
@@ -101,106 +111,116 @@ def _cost(report: RunReport) -> Text:
     return Text("; ".join(facts), "dim")
 
 
-def _refinement(report: RunReport, name: str, hide: bool) -> Iterator[RenderableType]:
+def _refinement(
+    report: RunReport, name: str, hide: bool, details: bool
+) -> Iterator[RenderableType]:
     figures, alignment = report.rubrics[name], report.alignment.get(name)
-    title = f"{figures.version}{', corrected' * figures.corrected}"
-    rows: list[Row] = []
+    graded = counted(alignment.cases, "case") if alignment else "no case"
     yield BLANK
-    if alignment is None:
-        yield heading(title, "no case has both the judge's grade and a human grade")
-    else:
-        yield heading(
-            title,
-            f"{counted(alignment.cases, 'case')} with both grades; band: {alignment.band}; "
-            "95% intervals",
-        )
-        yield alignment_parts.figures_and_matrix(alignment)
-        graded = [result for result in report.results if result.rubric == name]
-        yield from alignment_parts.disagreements(graded, alignment)
-        if ceiling := report.ceiling.get(name):
-            yield BLANK
-            yield render_ceiling(ceiling)
+    yield heading(
+        f"{figures.version}{', corrected' * figures.corrected}",
+        f"the judge against people, on {graded} that both have graded",
+    )
+    yield labelled(*_verdict(report, name, hide))
+    if alignment:
         yield BLANK
+        yield from _measures(report, name, alignment, details)
+        own = [result for result in report.results if result.rubric == name]
+        yield from alignment_parts.disagreements(own, alignment)
+
+
+def _verdict(report: RunReport, name: str, hide: bool) -> Iterator[Row]:
+    figures, alignment = report.rubrics[name], report.alignment.get(name)
+    trust = report.trust[name]
+    if alignment:
+        yield "Verdict", alignment_parts.verdict(alignment)
+        if alignment.verdict is Verdict.ALIGNED and not trust.holds:
+            yield "But", Text(one_line(trust.line, 400), "yellow")
+    yield from _next(report, name)
+    if alignment and (earlier := report.earlier_alignment.get(name)):
+        yield f"Since run {report.rerun_of}", before_and_after(earlier, alignment)
     if figures.disputed:
         disputed = [r for r in report.results if r.rubric == name and r.disputed]
-        rows.append(("Disputed", render_disputes(disputed)))
+        yield "Disputed", render_disputes(disputed)
     if figures.not_blind:
         seen = counted(figures.not_blind, "case")
-        rows.append(("Not blind", f"{seen} had a human grade given after seeing another grade."))
+        yield "Not blind", f"{seen} had a human grade given after seeing another grade."
     if hide and figures.awaiting_people:
-        rows.append(
-            (
-                "Hidden",
-                f"The judge's view of {counted(figures.awaiting_people, 'case')} that no one has "
-                "graded, so that it cannot sway you. --reveal shows it.",
-            )
+        yield (
+            "Hidden",
+            f"The judge's view of {counted(figures.awaiting_people, 'case')} that no one has "
+            "graded, so that it cannot sway you. --reveal shows it.",
         )
-    elif figures.counts.checked:
-        passing = f"Passing (at {report.passing_grade}) decides nothing here."
-        rows.append(("Grades", f"{_grades(figures)} {passing}"))
+    elif figures.awaiting_people:
+        yield "Grades", _mean(figures)
     if (by_people := report.pass_rate[name].human) and not hide:
-        rows.append(("Spot checks", Group(*people_lines(by_people))))
-    if alignment:
-        rows.append(("Verdict", alignment_parts.verdict(alignment)))
-    if not _is_incomplete(report):
-        rows.append(("Next", advice.next_step(report, name)))
-    yield labelled(*rows)
+        yield "Spot checks", Group(*people_lines(by_people))
 
 
-def _grades(figures: RubricFigures) -> str:
+def _measures(
+    report: RunReport, name: str, alignment: Alignment, details: bool
+) -> Iterator[RenderableType]:
+    ceiling = report.ceiling.get(name)
+    yield alignment_parts.figures(alignment, details=details)
+    if details:
+        yield from (BLANK, alignment_parts.matrix(alignment))
+        yield from (BLANK, render_ceiling(ceiling)) if ceiling else ()
+        return
+    if ceiling and ceiling.reached is not None:
+        yield Text(ceiling_reading(ceiling))
+    yield Text("--details adds the other figures and the confusion matrix.", "dim")
+
+
+def _mean(figures: RubricFigures) -> str:
     counts = figures.counts
     if figures.mean_grade is None:
         return "No case got a grade."
-    return (
-        f"Mean {decimal(figures.mean_grade)} over {counts.checked:,} of {counts.total:,}; "
-        f"{percent(counts.pass_rate)} passed."
-    )
+    return f"Mean {decimal(figures.mean_grade)} over {counts.checked:,} of {counts.total:,}."
 
 
 def _testing(report: RunReport) -> Iterator[Row]:
     for name, figures in report.rubrics.items():
-        lines = [Text(_grades(figures))]
-        if alignment := report.alignment.get(name):
-            lines.append(
-                Text(
-                    f"Against people on {counted(alignment.cases, 'case')}: linear alignment "
-                    f"{percent(alignment.linear)} (constant guess "
-                    f"{percent(alignment.constant_linear)}), weighted kappa "
-                    f"{decimal(alignment.weighted_kappa)}. {advice.VERDICTS[alignment.verdict]}."
-                )
-            )
+        counts, said = figures.counts, _mean(figures)
+        if counts.checked and figures.scale.pass_fail:
+            said = f"{percent(counts.pass_rate)} of {counts.checked:,} passed."
+        elif counts.checked:
+            said = f"{percent(counts.pass_rate)} passed, at {figures.passing_grade} or more. {said}"
+        lines = [Text(said)]
         if by_people := report.pass_rate[name].human:
             lines += people_lines(by_people)
         trust = report.trust[name]
         lines.append(Text(one_line(trust.line, 400), "" if trust.holds else "yellow"))
+        if alignment := report.alignment.get(name):
+            lines.append(
+                Text(
+                    f"Against people on {counted(alignment.cases, 'case')}: "
+                    f"{advice.VERDICTS[alignment.verdict].lower()}. "
+                    f"{mistakes(alignment.at_passing_grade, alignment.scale)}"
+                )
+            )
         yield one_line(figures.version, 30), Group(*lines)
+
+
+def _pass_rate(report: RunReport) -> Iterator[Row]:
     rate = report.counts.pass_rate
     share = "Nothing was checked" if rate is None else percent(rate)
     yield "Pass rate", Text.assemble((share, "bold"), f"  ({outcome_counts(report.counts)})")
 
 
-def _closing(report: RunReport) -> Iterator[Row]:
+def _gate(report: RunReport) -> Iterator[Row]:
     gate = report.gate
-    if report.status is not Status.FINISHED:
-        yield "Status", f"This run is {report.status}: {report.pending:,} still to do."
+    reasons = one_line(" ".join(gate.reasons), 2000)
     if gate.exit_status == INCOMPLETE:
-        yield "Gate", Text.assemble(("Incomplete. ", "bold yellow"), _sentences(gate.reasons))
+        yield "Gate", Text.assemble(("Incomplete. ", "bold yellow"), reasons)
     elif not gate.passed:
-        yield "Gate", Text.assemble(("Failed. ", "bold red"), _sentences(gate.reasons))
+        yield "Gate", Text.assemble(("Failed. ", "bold red"), reasons)
     elif gate.asked:
         yield "Gate", Text("Passed.", "bold green")
-    if _is_incomplete(report):
-        again = "with --resume" if report.agent else "again"
-        yield "Next", f"Mend any cause above, and give the run's command {again} to do the rest."
-    elif report.mode is Mode.TESTING and report.counts.failed:
-        case = next(r.case for r in report.results if r.outcome is Outcome.FAILED)
-        command = f"evenhand explain {shell_word(case)} --run {report.run}"
-        yield "Next", f"See all that stands behind a case with `{command}`."
+    if report.status is not Status.FINISHED:
+        yield "Status", f"This run is {report.status}: {report.pending:,} still to do."
 
 
-def _is_incomplete(report: RunReport) -> bool:
-    return bool(report.counts.error or report.pending)
-
-
-def _sentences(reasons: tuple[str, ...]) -> str:
-    return one_line(" ".join(reasons), 2000)
+def _next(report: RunReport, rubric: str | None) -> Iterator[Row]:
+    for step in report.next_steps:
+        if step.rubric == rubric or report.mode is Mode.TESTING:
+            yield "Next", advice.next_step(report, step)

@@ -11,9 +11,10 @@ from evenhand.web.api_routes import USUAL_PAGE, Limit, Offset, Sent, api_router,
 from evenhand.web.visit import MakerVisit
 from evenhand.workflows.grading.blindness import note_seen
 from evenhand.workflows.results.counts import tally_of
+from evenhand.workflows.results.gate import refuse_unknown_rubrics
 from evenhand.workflows.results.report import RunReport, build_report
 from evenhand.workflows.results.summary import results_at
-from evenhand.workflows.runs.verbs import demands_of
+from evenhand.workflows.runs.verbs import demands_of, targets_asked
 
 router = api_router()
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -25,7 +26,8 @@ Report = create_model("Report", **_FIGURES)
 class GateAsked(Sent):
     """Named as the flags are. One that is left out is as the server is configured."""
 
-    min_pass_rate: Share | None = None
+    min_pass_rate: list[str] | None = None
+    """A share for every rubric, or `RUBRIC=share` for one."""
     min_human_pass_rate: Share | None = None
     max_errors: Annotated[int, Field(ge=0)] | None = None
     require_aligned: bool | None = None
@@ -45,7 +47,10 @@ class ResultPage:
 def read_report(visit: MakerVisit, run: int, gate: Annotated[GateAsked, Query()]) -> object:
     """The figures, with the gate that `evenhand test` or `evenhand align` would decide."""
     heading, settings = run_numbered(visit, run), visit.site.settings.overridden(**dict(gate))
-    report = build_report(visit.store, run, settings.targets, demands_of(heading.mode, settings))
+    demands, targets = demands_of(heading.mode, settings), targets_asked(dict(gate))
+    report = build_report(visit.store, run, demands, targets, texts=False)
+    if gate.min_pass_rate:
+        refuse_unknown_rubrics(settings.min_pass_rate, report.rubrics)
     return {name: getattr(report, name) for name in _FIGURES}
 
 

@@ -30,7 +30,7 @@ def full_view(
     visit: MakerVisit, number: int, rubric: str = "", show: str = EVERYTHING, page: PageNumber = 1
 ) -> Response:
     run = run_of(visit, number)
-    summary = summary_of(visit.store, run, visit.site.settings.targets)
+    summary = summary_of(visit.store, run)
     report = summary.report
     only = next(iter(report.rubrics)) if run.refining and report.rubrics else None
     name = rubric if rubric in report.rubrics else only

@@ -3,12 +3,12 @@
 from fastapi import APIRouter, Response
 
 from evenhand.domain.grading import Progress
-from evenhand.web.next_action import next_action
+from evenhand.web.next_action import action_for
 from evenhand.web.visit import MakerVisit, RaterVisit, Visit
 from evenhand.workflows.raters.round_overview import rounds_waiting_for
 from evenhand.workflows.results.counts import progress_of
 from evenhand.workflows.results.heading import RunHeading, recent_headings
-from evenhand.workflows.results.next_step import STEPS, standings
+from evenhand.workflows.results.loop import STEPS, progress_of_all
 from evenhand.workflows.sets.keeping import add_sample, list_sets
 from evenhand.workflows.trust.sample_progress import samples_waiting_for
 
@@ -24,14 +24,14 @@ def home(visit: RaterVisit) -> Response:
         return visit.page(
             "home/rater.html", waiting=_waiting(visit), rounds=rounds, samples=samples
         )
-    found = standings(visit.store, visit.name, visit.site.settings.targets)
+    found = progress_of_all(visit.store, visit.name)
     sets = list_sets(1, workspace=visit.store)
     return visit.page(
         "home/maker.html",
         rounds=rounds,
         samples=samples,
         steps=STEPS,
-        standings=[(standing, next_action(standing)) for standing in found],
+        standings=[(standing, action_for(standing)) for standing in found],
         newest_set=sets[0] if sets else None,
         recent=recent_headings(5, workspace=visit.store),
     )

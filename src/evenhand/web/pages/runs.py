@@ -8,9 +8,10 @@ from fastapi import APIRouter, Response
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import SILENT, NoticeKeeper
 from evenhand.domain.run import Status
+from evenhand.reports.gate_words import before_and_after
 from evenhand.web import running
 from evenhand.web.forms import picked, texts_of
-from evenhand.web.next_action import next_action
+from evenhand.web.next_action import action_for, next_action
 from evenhand.web.paging import PAGE_SIZE, PageNumber, offset_of
 from evenhand.web.run_frame import run_of
 from evenhand.web.uploads import uploaded
@@ -19,7 +20,8 @@ from evenhand.workflows.grading.blindness import note_seen
 from evenhand.workflows.results.counts import tally_of
 from evenhand.workflows.results.export import export, exported_results
 from evenhand.workflows.results.heading import RunHeading, recent_headings
-from evenhand.workflows.results.next_step import standing_of
+from evenhand.workflows.results.loop import rubric_progress
+from evenhand.workflows.results.next_step import Stage
 from evenhand.workflows.results.summary import summary_of
 from evenhand.workflows.runs import resume
 from evenhand.workflows.runs.cancelling import cancel
@@ -126,10 +128,16 @@ def _overview(visit: Visit, number: int, error: str | None = None) -> Response:
 def _figures(visit: Visit, run: RunHeading) -> dict[str, object]:
     if run.status is not Status.FINISHED:
         return {"report": None, "standings": []}
-    targets = visit.site.settings.targets
+    report = summary_of(visit.store, run).report
     names = dict.fromkeys(version.rubric.name for version in run.rubrics if run.refining)
-    found = [standing_of(visit.store, name, visit.name, targets, run) for name in names]
+    found = [rubric_progress(visit.store, name, visit.name, run) for name in names]
+    # The notice at the top of the page already offers to finish the run.
+    steps = (step for step in report.next_steps if step.stage is not Stage.FINISH)
     return {
-        "report": summary_of(visit.store, run, targets).report,
-        "standings": [(standing, next_action(standing)) for standing in found],
+        "report": report,
+        "before_and_after": before_and_after,
+        "standings": [
+            (one, action_for(one)) for one in found if one.next.stage is not Stage.FINISH
+        ],
+        "actions": [next_action(step, run.id, step.rubric or "") for step in steps],
     }

@@ -6,7 +6,6 @@ from evenhand.domain.alignment import FEWEST_CASES
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.spot_check import FEWEST_CHECKS
 from evenhand.reports.advice import verdict_reasons
-from evenhand.reports.html.conclusions import standing_of
 from evenhand.reports.html.report import html_report
 from evenhand.web.disclosure import disclose, disclose_if_harmless
 from evenhand.web.evidence import Evidence, dossier_of, evidence_of
@@ -38,7 +37,6 @@ def trust_summary(visit: MakerVisit, number: int) -> Response:
         progress=progress,
         seen=already_seen(visit.store, progress, visit.name),
         sizes={name: _sizes(standing) for name, standing in evidence.spot_checks.items()},
-        standing_of=standing_of,
         verdict_reasons=verdict_reasons,
         fewest_checks=FEWEST_CHECKS,
         fewest_cases=FEWEST_CASES,

@@ -14,7 +14,8 @@ from evenhand.domain.response import Response
 from evenhand.domain.rubric import Rubric
 from evenhand.domain.run import Mode, Plan
 from evenhand.judges.registry import is_chat_model
-from evenhand.store import proposals, runs, validations
+from evenhand.store import proposals, runs
+from evenhand.workflows.rubrics.validations import validations_of
 
 
 def question_about(
@@ -71,7 +72,7 @@ def form_to_test(db: Connection | None, rubric: Rubric, judge: str, *, reasons: 
     """As the judge was asked when it was validated, or else corrected, on this rubric."""
     if not is_chat_model(judge):
         return Form.REASONS
-    records = rubric.validations if db is None else validations.known(db, rubric)
+    records = rubric.validations if db is None else validations_of(db, rubric, judge)
     for record in records:
         if (record.rubric, record.judge) == (rubric.fingerprint, judge):
             return record.asked_for

@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -22,6 +22,7 @@ FILE_NAME = "evenhand.toml"
 DEFAULT_WORKSPACE = ".evenhand"
 MOST_REPEATS = 100
 NO_AGENT = "none"
+OTHER_RUBRICS = "*"
 _PASTED = {"\u00a0": "a no-break space", "\u201c": "a curly quotation mark"}
 
 
@@ -36,7 +37,21 @@ def _share(value: Any) -> float:
     return share
 
 
+def _pass_rates(value: Any) -> float | dict[str, float]:
+    """One rate for every rubric, or one for each: as a table, or as texts such as `tone=90%`."""
+    if isinstance(value, Mapping):
+        given = list(value.items())
+    else:
+        typed = value if isinstance(value, list | tuple) else [value]
+        given = [str(one).rpartition("=")[::2] for one in typed]
+    rates = {canonical(name) or OTHER_RUBRICS: _share(rate) for name, rate in given}
+    if len(rates) < len(given):
+        raise ValueError("give one rate for each rubric, and at most one for the rest")
+    return rates[OTHER_RUBRICS] if rates.keys() == {OTHER_RUBRICS} else rates
+
+
 Share = Annotated[float, BeforeValidator(_share)]
+PassRates = Annotated[float | dict[str, float], BeforeValidator(_pass_rates)]
 Names = Annotated[tuple[str, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 
 
@@ -64,7 +79,7 @@ class Settings(JudgeSettings):
 
     target: Share = Targets().linear
     exact_target: Share | None = None
-    min_pass_rate: Share | None = None
+    min_pass_rate: PassRates | None = None
     min_human_pass_rate: Share | None = None
     max_errors: int = Field(default=0, ge=0)
     require_aligned: bool = False

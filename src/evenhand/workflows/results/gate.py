@@ -1,12 +1,18 @@
 """Whether a run lets a release through."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from evenhand.domain.alignment import Alignment, Verdict
-from evenhand.domain.result import Counts
-from evenhand.domain.run_figures import RubricFigures
-from evenhand.domain.wording import counted
+from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix, Remark
+from evenhand.domain.names import canonical
+from evenhand.domain.result import Counts, Result
+from evenhand.domain.run_figures import RubricFigures, count
+from evenhand.domain.validation import Trust
+from evenhand.domain.wording import counted, listed
+from evenhand.workflows.project.settings import OTHER_RUBRICS
 
 GATE_FAILED = 1
 INCOMPLETE = 3
@@ -17,7 +23,8 @@ class Demands:
     """What a gate asks for. The default asks for nothing."""
 
     max_errors: int | None = None
-    min_pass_rate: float | None = None
+    min_pass_rates: Mapping[str, float] | None = None
+    """By rubric. The one under `OTHER_RUBRICS` serves the rest, and the cases with no rubric."""
     aligned: bool = False
     validated: bool = False
     min_human_pass_rate: float | None = None
@@ -53,16 +60,57 @@ def _gaps(demands: Demands, counts: Counts, pending: int) -> Iterator[str]:
         yield f"{counted(pending, 'case')} did not run."
 
 
-def pass_rate_failures(demands: Demands, counts: Counts) -> Iterator[str]:
-    least = demands.min_pass_rate
-    if least is None:
+def refuse_unknown_rubrics(
+    rates: float | Mapping[str, float] | None, names: Collection[str]
+) -> None:
+    """A misspelt name would leave its rubric at another rate."""
+    known = {OTHER_RUBRICS, *(_plain(name) for name in names)}
+    for name in rates if isinstance(rates, Mapping) else ():
+        if _plain(name) not in known:
+            raise EvenhandError(
+                f"A pass rate is set for {name!r}, but this run has "
+                f"{f'only {listed(names)}' if names else 'no rubric'}."
+            )
+
+
+def pass_rate_failures(
+    demands: Demands, rubrics: Mapping[str, RubricFigures], results: Sequence[Result]
+) -> Iterator[str]:
+    """Each rubric must reach its rate on its own, and so must the cases that have none."""
+    if demands.min_pass_rates is None:
         return
-    if counts.pass_rate is None:
-        yield "Nothing was checked."
-    elif least == 1 and counts.failed:
-        yield f"{counted(counts.failed, 'case')} failed."
-    elif counts.pass_rate < least - 1e-12:
-        yield f"The pass rate is {counts.pass_rate:.1%}, under the {least * 100:g}% required."
+    rates = {_plain(name): rate for name, rate in demands.min_pass_rates.items()}
+    parts = [
+        (f" on {name}", figures.counts, rates.get(_plain(name), rates[OTHER_RUBRICS]))
+        for name, figures in rubrics.items()
+    ]
+    others = count(result for result in results if result.rubric is None)
+    if others.checked or not parts:
+        parts.append((" among those with no rubric", others, rates[OTHER_RUBRICS]))
+    for named, counts, least in parts:
+        where = named if len(parts) > 1 else ""
+        if counts.pass_rate is None:
+            yield f"Nothing was checked{where}."
+        elif least == 1 and counts.failed:
+            yield f"{counted(counts.failed, 'case')} failed{where}."
+        elif counts.pass_rate < least - 1e-12:
+            rate = f"{counts.pass_rate:.1%}"
+            yield f"The pass rate{where} is {rate}, under the {least * 100:g}% required."
+
+
+def _plain(name: str) -> str:
+    """A rate holds for every version of its rubric."""
+    return canonical(re.sub(r"@\d+$", "", name))
+
+
+def validation_failures(demands: Demands, trust: Mapping[str, Trust]) -> Iterator[str]:
+    if not demands.validated:
+        return
+    if not trust:
+        yield "No case has a rubric, so the judge cannot have been validated."
+    for name, own in trust.items():
+        if not own.holds:
+            yield Remark(f"The judge is not validated on {name}.", Fix("Measure it", "align"))
 
 
 def alignment_failures(

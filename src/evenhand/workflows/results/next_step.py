@@ -1,129 +1,132 @@
-"""Where each rubric stands in the loop of nine steps."""
+"""The one rule for what to do next about a run. `reports/advice.py` words its answer."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from enum import Enum
+from enum import StrEnum
 
-from evenhand.domain.alignment import Alignment, Targets, Verdict
-from evenhand.domain.rubric import RubricVersion
-from evenhand.domain.run import Mode, Status
-from evenhand.store import marks, progress, proposals, rubrics, runs
-from evenhand.store.workspace import Workspace
-from evenhand.workflows.results.counts import progress_of
-from evenhand.workflows.results.heading import RunHeading, describe
-from evenhand.workflows.results.summary import summary_of
+from sqlalchemy import Connection
 
-STEPS = ("Run", "Review", "Grade", "Mark", "Analyse", "Refine", "Save", "Re-run", "Repeat")
+from evenhand.domain.alignment import FEWEST_CASES, Alignment, Verdict, is_offset
+from evenhand.domain.result import Counts
+from evenhand.domain.run import Mode, Run, Status
+from evenhand.domain.run_figures import RubricFigures
+from evenhand.domain.validation import Trust, TrustStatus
+from evenhand.judges.registry import is_chat_model
+from evenhand.store import proposals, rubrics
+from evenhand.workflows.results.by_rubric import Graded
+
 ENOUGH_GRADES = 30
 """A large run need not be graded to its end before the loop goes on."""
 ENOUGH_MARKS = 6
+MANY_MISSING = 0.1
+"""Past this share of errors, the rest may not stand for the run."""
 
 
-class Stage(Enum):
-    """Its step, from 1, and what tells it from others at that step."""
-
-    START = 1, "start"
-    FINISH = 1, "finish"
-    ADD_CASES = 1, "add cases"
-    REVIEW = 2, "review"
-    GRADE = 3, "grade"
-    MARK = 4, "mark"
-    ANALYSE = 5, "analyse"
-    REFINE = 6, "refine"
-    SAVE = 7, "save"
-    RERUN = 8, "re-run"
-    REPEAT = 9, "repeat"
-    ALIGNED = 10, "aligned"
-
-    @property
-    def step(self) -> int:
-        return self.value[0]
+class Stage(StrEnum):
+    START = "start"
+    FINISH = "finish"
+    REVIEW = "review"
+    GRADE = "grade"
+    ADD_CASES = "add_cases"
+    MARK = "mark"
+    ANALYSE = "analyse"
+    AGREE = "agree"
+    CORRECT = "correct"
+    REFINE = "refine"
+    CHANGE_JUDGE = "change_judge"
+    SAVE = "save"
+    RERUN = "rerun"
+    REPEAT = "repeat"
+    CONFIRM = "confirm"
+    GATE = "gate"
+    READ_FAILURES = "read_failures"
+    VALIDATE = "validate"
+    SPOT_CHECK = "spot_check"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Standing:
-    version: RubricVersion
-    """The latest."""
+class NextStep:
     stage: Stage
-    run: RunHeading | None = None
-    """Its latest in refinement mode."""
-    graded: int = 0
-    awaiting: int = 0
-    marked: int = 0
-    alignment: Alignment | None = None
-    """Only once there is a verdict: over a few cases it would give the judge's grades away."""
+    rubric: str | None = None
+    """The name by which the run knows it. None for a step that concerns the whole run."""
+    cases: int = 0
+    """How many more it takes or, for `agree`, how many are disputed."""
     proposal: int | None = None
 
 
-def standings(store: Workspace, rater: str, targets: Targets) -> list[Standing]:
-    """Of every rubric that is not archived, the one last worked on first."""
-    with store.reading() as db:
-        names = rubrics.names(db)
-    found = [standing_of(store, name, rater, targets) for name in names]
-    return sorted(
-        found, key=lambda one: max(one.version.created_at, (one.run or one.version).created_at)
-    )[::-1]
+def next_steps(
+    db: Connection,
+    run: Run,
+    parts: Sequence[Graded],
+    counts: Counts,
+    figures: Mapping[str, RubricFigures],
+    alignment: Mapping[str, Alignment],
+    trust: Mapping[str, Trust],
+    unchecked: Sequence[str],
+) -> tuple[NextStep, ...]:
+    """One for each rubric of a refinement run; else one at most.
 
-
-def standing_of(
-    store: Workspace, name: str, rater: str, targets: Targets, run: RunHeading | None = None
-) -> Standing:
-    """As of one run, or of the rubric's latest."""
-    with store.reading() as db:
-        versions = rubrics.history(db, name)
-        ids = [version.id for version in versions]
-        if run is None:
-            refining = (one for one in runs.using(db, ids) if one.plan.mode is Mode.REFINEMENT)
-            latest = next(refining, None)
-            run = describe(db, latest) if latest else None
-    standing = Standing(version=versions[-1], stage=Stage.START, run=run)
-    if run is None:
-        return standing
-    if run.status is not Status.FINISHED or run.stopped_by:
-        return replace(standing, stage=Stage.FINISH)
-    used = max((one for one in run.rubrics if one.id in ids), key=lambda one: one.number)
-    standing = _measured(store, standing, run, used, targets)
-    return replace(standing, stage=_stage(store, standing, run, used, rater))
-
-
-def _measured(
-    store: Workspace, standing: Standing, run: RunHeading, used: RubricVersion, targets: Targets
-) -> Standing:
-    report = summary_of(store, run, targets).report
-    name = used.label if used.label in report.rubrics else used.rubric.name
-    figures, alignment = report.rubrics.get(name), report.alignment.get(name)
-    with store.reading() as db:
-        marked = len(marks.marked(db, used.rubric.criterion_key))
-        proposed = [one for one in proposals.kept(db, run.id) if one.base_version_id == used.id]
-    return replace(
-        standing,
-        graded=alignment.cases if alignment else 0,
-        awaiting=figures.awaiting_people if figures else 0,
-        marked=marked,
-        alignment=alignment
-        if alignment and alignment.verdict is not Verdict.TOO_FEW_CASES
-        else None,
-        proposal=proposed[0].id if proposed and not proposed[0].saved else None,
+    `unchecked` names the rubrics on which people's pass rate is not known.
+    """
+    whole = run.status is Status.FINISHED and not run.stopped_by
+    if not whole or counts.error > MANY_MISSING * counts.total:
+        return (NextStep(stage=Stage.FINISH),)
+    if run.plan.mode is Mode.TESTING:
+        return tuple(_after_testing(counts, trust, unchecked))[:1]
+    return tuple(
+        _in_the_loop(db, part, figures[part.name], alignment.get(part.name), trust[part.name])
+        for part in parts
     )
 
 
-def _stage(
-    store: Workspace, standing: Standing, run: RunHeading, used: RubricVersion, rater: str
-) -> Stage:
-    if standing.version.rubric.fingerprint != used.rubric.fingerprint:
-        return Stage.RERUN
-    if standing.awaiting and standing.graded < ENOUGH_GRADES:
-        return Stage.GRADE if standing.graded else Stage.REVIEW
-    if standing.alignment is None:
-        return Stage.ADD_CASES
-    if standing.alignment.verdict is Verdict.ALIGNED:
-        return Stage.ALIGNED
-    if standing.proposal:
-        return Stage.SAVE
+def for_a_rater(step: NextStep, *, could_mark: bool, has_analysed: bool) -> NextStep:
+    """Someone who grades on a sheet marks examples and reads the disagreements before refining."""
+    if has_analysed or step.stage not in (Stage.CORRECT, Stage.REFINE):
+        return step
+    return replace(step, stage=Stage.MARK if could_mark else Stage.ANALYSE)
+
+
+def _after_testing(
+    counts: Counts, trust: Mapping[str, Trust], unchecked: Sequence[str]
+) -> Iterator[NextStep]:
+    if counts.failed:
+        yield NextStep(stage=Stage.READ_FAILURES)
+    if counts.error:
+        yield NextStep(stage=Stage.FINISH)
+    if counts.checked:
+        yield from (NextStep(stage=Stage.VALIDATE, rubric=n) for n in trust if not trust[n].holds)
+        yield from (NextStep(stage=Stage.SPOT_CHECK, rubric=name) for name in unchecked)
+
+
+def _in_the_loop(
+    db: Connection, part: Graded, figures: RubricFigures, alignment: Alignment | None, trust: Trust
+) -> NextStep:
+    def step(stage: Stage, cases: int = 0, proposal: int | None = None) -> NextStep:
+        return NextStep(stage=stage, rubric=part.name, cases=cases, proposal=proposal)
+
+    run, used, graded = part.run, part.version, alignment.cases if alignment else 0
+    if figures.awaiting_people and graded < ENOUGH_GRADES:
+        more = min(ENOUGH_GRADES - graded, figures.awaiting_people)
+        return step(Stage.GRADE if graded else Stage.REVIEW, more)
+    latest = rubrics.find(db, used.rubric.name) or used
+    if latest.rubric.fingerprint != used.rubric.fingerprint:
+        return step(Stage.RERUN)
+    if alignment is None or alignment.verdict is Verdict.TOO_FEW_CASES:
+        return step(Stage.ADD_CASES, FEWEST_CASES - graded)
+    if alignment.verdict is Verdict.ALIGNED and trust.status is not TrustStatus.NOT_ALIGNED:
+        if trust.holds:
+            return step(Stage.GATE)
+        return step(
+            Stage.CONFIRM, (trust.validation and trust.validation.fresh_needed) or FEWEST_CASES
+        )
+    proposed = [one for one in proposals.kept(db, run.id) if one.base_version_id == used.id]
+    if proposed and not proposed[0].saved:
+        return step(Stage.SAVE, proposal=proposed[0].id)
+    if figures.disputed * 3 > graded:
+        return step(Stage.AGREE, figures.disputed)
+    if figures.corrected and not is_chat_model(run.plan.judge):
+        return step(Stage.CHANGE_JUDGE)
     if run.rerun_of:
-        return Stage.REPEAT
-    with store.reading() as db:
-        if progress.has_seen_any(db, rater, used.rubric.criterion_key):
-            return Stage.REFINE
-    # Marks are given on the grading sheet, which someone whose grades came in a file never saw.
-    can_mark = standing.marked < ENOUGH_MARKS and progress_of(store, run, rater).graded
-    return Stage.MARK if can_mark else Stage.ANALYSE
+        return step(Stage.REPEAT)
+    offset = is_offset(alignment.mean_gap, alignment.scale) and not figures.corrected
+    return step(Stage.CORRECT if offset else Stage.REFINE)

@@ -1,32 +1,32 @@
 """A stored run with today's human grades, and all that follows from them."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from sqlalchemy import Connection
 
 from evenhand.domain import run_figures
-from evenhand.domain.alignment import Alignment, Targets
+from evenhand.domain.alignment import Alignment
 from evenhand.domain.grading_rules import correction_for
 from evenhand.domain.result import Counts, Result
-from evenhand.domain.rubric import RubricVersion
-from evenhand.domain.run import Mode, Run, Status
+from evenhand.domain.run import Mode, Status
 from evenhand.domain.run_figures import CaseConsistency, Latency, RubricFigures
 from evenhand.domain.spot_check import HumanPassRate
 from evenhand.domain.validation import Trust
-from evenhand.stats.alignment import measure_alignment
 from evenhand.stats.ceiling import Ceiling, human_ceiling
 from evenhand.store import judgements, ratings, runs
 from evenhand.store import results as stored_results
 from evenhand.store.judgements import Usage
-from evenhand.store.workspace import Workspace, WorkspaceError
-from evenhand.workflows.results import gate, human_pass_rate, validation
+from evenhand.store.workspace import Workspace
+from evenhand.workflows.results import gate, human_pass_rate
+from evenhand.workflows.results.by_rubric import Graded, parts_of
 from evenhand.workflows.results.gate import Demands, Gate
+from evenhand.workflows.results.next_step import NextStep, next_steps
+from evenhand.workflows.results.trust_status import trust_of
+from evenhand.workflows.rubrics.validations import alignment_in, targets_of
 
 _NO_DEMANDS = Demands()
-_DEFAULT_TARGETS = Targets()
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,10 +61,14 @@ class RunReport:
     pass_rate: dict[str, PassRate]
     alignment: dict[str, Alignment]
     """Where there are human grades."""
+    rerun_of: int | None
+    earlier_alignment: dict[str, Alignment]
+    """In the run that this one repeats."""
     ceiling: dict[str, Ceiling]
     """Where several people graded the same responses."""
     trust: dict[str, Trust]
     """Whether this judge has been measured against people on this rubric."""
+    next_steps: tuple[NextStep, ...]
     usage: Usage
     agent_seconds: Latency | None
     notices: tuple[str, ...]
@@ -76,45 +80,36 @@ class RunReport:
 def build_report(
     store: Workspace,
     run_id: int | None,
-    targets: Targets = _DEFAULT_TARGETS,
     demands: Demands = _NO_DEMANDS,
+    targets: Mapping[str, float] | None = None,
+    *,
+    texts: bool = True,
 ) -> RunReport:
+    """`targets` stand in for the run's own, by the fields of `Targets`, in this report alone."""
     with store.reading() as db:
         run = runs.get(db, run_id)
-        results = list(stored_results.of_run(db, run))
-        names = stored_results.rubric_names(db, run)
-        versions = {names[key]: v for key, v in runs.rubric_versions(db, run).items()}
-        by_rubric = _by_rubric(results, versions)
-        ceilings = {
-            name: ceiling
-            for name, graded in by_rubric.items()
-            if (ceiling := _ceiling(db, versions[name], graded))
-        }
+        results = list(stored_results.of_run(db, run, texts=texts))
+        parts = parts_of(db, run, results)
         usage = judgements.usage(db, run.id)
-    rubrics = {name: _figures(run, versions[name], graded) for name, graded in by_rubric.items()}
-    alignment = {
-        name: measure_alignment(run_figures.grade_pairs(graded), targets)
-        for name, graded in by_rubric.items()
-        if any(result.grade and result.human_grade for result in graded)
-    }
-    with suppress(WorkspaceError):  # a read-only workspace can still be reported on
-        validation.record_validations(store, run, alignment, usage.models)
-    with store.reading() as db:
+        aimed_at = replace(targets_of(run), **targets or {})
+        rubrics = {part.name: _figures(part) for part in parts}
+        alignment = {part.name: one for part in parts if (one := part.alignment(aimed_at))}
+        ceilings = {part.name: ceiling for part in parts if (ceiling := _ceiling(db, part))}
+        earlier = {part.name: one for part in parts if (one := _earlier_alignment(db, part))}
         by_people = {
-            name: human_pass_rate.human_pass_rate(db, versions[name], graded)
-            for name, graded in by_rubric.items()
+            part.name: human_pass_rate.human_pass_rate(db, part.version, part.results)
+            for part in parts
         }
-        trust = {
-            name: validation.trust_of(db, run, versions[name], graded, usage.models)
-            for name, graded in by_rubric.items()
-        }
-    counts = run_figures.count(results)
+        trust = {p.name: trust_of(db, p, alignment.get(p.name), usage.models) for p in parts}
+        counts = run_figures.count(results)
+        unchecked = [name for name, rate in by_people.items() if rate is None]
+        steps = next_steps(db, run, parts, counts, rubrics, alignment, trust, unchecked)
     pending = len(results) - counts.total
     failures = [
-        *gate.pass_rate_failures(demands, counts),
+        *gate.pass_rate_failures(demands, rubrics, results),
         *gate.alignment_failures(demands, rubrics, alignment),
         *human_pass_rate.human_pass_rate_failures(demands.min_human_pass_rate, by_people),
-        *validation.validation_failures(demands.validated, trust),
+        *gate.validation_failures(demands, trust),
     ]
     return RunReport(
         run=run.id,
@@ -135,8 +130,11 @@ def build_report(
             name: PassRate(rubrics[name].counts.pass_rate, by_people[name]) for name in rubrics
         },
         alignment=alignment,
+        rerun_of=run.rerun_of,
+        earlier_alignment=earlier,
         ceiling=ceilings,
         trust=trust,
+        next_steps=steps,
         usage=usage,
         agent_seconds=run_figures.latency(results),
         notices=(),
@@ -145,33 +143,39 @@ def build_report(
     )
 
 
-def _by_rubric(
-    results: Sequence[Result], versions: Mapping[str, RubricVersion]
-) -> dict[str, list[Result]]:
-    """Leaves out a rubric that no case met."""
-    grouped: dict[str, list[Result]] = {name: [] for name in versions}
-    for result in results:
-        if result.rubric is not None:
-            grouped[result.rubric].append(result)
-    return {name: graded for name, graded in grouped.items() if graded}
-
-
-def _figures(run: Run, version: RubricVersion, results: Sequence[Result]) -> RubricFigures:
+def _figures(part: Graded) -> RubricFigures:
+    corrected = correction_for(part.version.rubric, part.run.judge_name) is not None
     return run_figures.rubric_figures(
-        results,
-        version=version.label,
-        criterion=version.rubric.criterion_key,
-        corrected=correction_for(version.rubric, run.judge_name) is not None,
+        part.results, part.version, passing_grade=part.passing_grade, corrected=corrected
     )
 
 
-def _ceiling(db: Connection, version: RubricVersion, results: Sequence[Result]) -> Ceiling | None:
+def _ceiling(db: Connection, part: Graded) -> Ceiling | None:
     shared = {
         result.response_key: result.grade
-        for result in run_figures.distinct_cases(results)
-        if result.raters > 1 and result.response_key and result.grade
+        for result in run_figures.distinct_cases(part.results)
+        if result.raters > 1 and result.response_key and result.grade is not None
     }
-    rubric = version.rubric
     if not shared:
         return None
-    return human_ceiling(ratings.blind_grades(db, rubric.criterion_key), shared, rubric.scale)
+    blind = ratings.blind_grades(db, part.criterion)
+    return human_ceiling(blind, shared, part.version.rubric.scale)
+
+
+def _earlier_alignment(db: Connection, part: Graded) -> Alignment | None:
+    """On the same criterion, and the same cases, by this run's targets and passing grades."""
+    if part.run.rerun_of is None:
+        return None
+    earlier = runs.get(db, part.run.rerun_of)
+    versions = runs.rubric_versions(db, earlier).values()
+    alike = [version for version in versions if version.rubric.criterion_key == part.criterion]
+    if not alike:
+        return None
+    version = max(alike, key=lambda one: one.rubric.name == part.version.rubric.name)
+    passing = {r.case: r.passing_grade for r in part.results if r.grade is not None}
+    cases = [
+        case._replace(passing_grade=passing[case.case])
+        for case in stored_results.graded_by_both(db, earlier.id, version.id)
+        if case.case in passing
+    ]
+    return alignment_in(part.run, version.rubric, cases)

@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from evenhand.domain.alignment import Targets
 from evenhand.domain.result import Result
-from evenhand.domain.run_figures import distinct_cases
+from evenhand.domain.run_figures import against_people, distinct_cases
 from evenhand.store import paging, runs
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.results.heading import RunHeading
@@ -34,9 +33,9 @@ def cell(human: int, judge: int) -> str:
     return f"{human}-{judge}"
 
 
-def summary_of(store: Workspace, run: RunHeading, targets: Targets) -> Summary:
+def summary_of(store: Workspace, run: RunHeading) -> Summary:
     def work_out() -> Summary:
-        report = build_report(store, run.id, targets)
+        report = build_report(store, run.id, texts=False)
         return Summary(replace(report, results=[], consistency=[]), _lists(report.results))
 
     return remembered(store, "summary", work_out, run)
@@ -65,11 +64,10 @@ def _lists(results: Sequence[Result]) -> dict[tuple[str | None, str], list[int]]
 def _kinds(result: Result) -> Iterator[str]:
     if result.grade is None or result.human_grade is None:
         return
-    gap = result.grade - result.human_grade
     yield "graded"
     yield cell(result.human_grade, result.grade)
-    yield "lenient" if gap > 0 else "strict" if gap < 0 else "aligned"
-    if abs(gap) > 1:
+    yield against_people(result)
+    if abs(result.grade - result.human_grade) > 1:
         yield "major"
     if result.disputed:
         yield "disputed"

@@ -12,10 +12,11 @@ from evenhand.domain.rubric_diff import Difference, differences
 from evenhand.domain.scale import Scale
 from evenhand.formats.catalogue import CatalogueTheme, builtin_rubrics, find_theme, themes
 from evenhand.formats.yaml_fields import closest, quoted
-from evenhand.store import rubrics, validations
+from evenhand.store import rubrics
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.project.opening import WorkspaceLike, opened_if_any
 from evenhand.workflows.rubrics.resolve import content, find_named, find_rubric, split_reference
+from evenhand.workflows.rubrics.validations import with_validations
 
 Source = Literal["stored", "archived", "built-in", "file"]
 
@@ -107,7 +108,7 @@ def describe(store: Workspace | None, found: Rubric | RubricVersion) -> Shown:
             elif source == "file":
                 version = rubrics.with_content(db, rubric)
             if version:
-                rubric = validations.attached(db, rubric)
+                rubric = with_validations(db, rubric)
     return Shown(
         name=rubric.name,
         version=version.number if version else None,

@@ -15,12 +15,13 @@ from evenhand.formats.rubric_file import SUFFIXES, read_rubric, rubric_yaml
 from evenhand.formats.rubric_writing import one_line_yaml
 from evenhand.formats.sheets import replacing
 from evenhand.formats.text import PathName
-from evenhand.store import rubrics, validations
+from evenhand.store import rubrics
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.project.opening import WorkspaceLike, opened_if_any
 from evenhand.workflows.rubrics.browsing import describe
 from evenhand.workflows.rubrics.resolve import find_rubric
 from evenhand.workflows.rubrics.saving import checked_name
+from evenhand.workflows.rubrics.validations import with_validations
 
 _LONGEST_STEM = 60
 _STARTER_GRADES = {
@@ -82,7 +83,7 @@ def export_rubric(
         rubric = shown.rubric
         if store is not None:
             with store.reading() as db:
-                rubric = validations.attached(db, rubric)
+                rubric = with_validations(db, rubric)
         if file and file.is_file() and not force and not _is_kept(store, file, rubric):
             raise EvenhandError(
                 f"{file} holds something that is not stored, and would be lost.",

@@ -94,8 +94,9 @@ def prepare_rerun(
     listener: Listener,
     *,
     run_here: bool = True,
+    targets: Mapping[str, float] | None = None,
 ) -> Ready:
-    """The same responses, on the latest version of each rubric unless others are given."""
+    """The same responses and targets, on each rubric's latest version, unless others are given."""
     with store.reading() as db:
         kept = {trial.number: trial for trial in trials.of_run(db, earlier.id)}
         latest: dict[int, RubricVersion] = {
@@ -108,6 +109,9 @@ def prepare_rerun(
         _plan(mode, settings, was.agent, was.has_ids),
         repeat=was.repeat,
         replay=True,
+        targets=replace(was.targets or settings.targets, **targets or {}),
+        passing_grade_given=settings.passing_grade is not None
+        or (was.passing_grade_given and mode is was.mode),
         reasons=was.reasons or settings.reasons,
         passing_grade=settings.passing_grade
         or (was.passing_grade if mode is was.mode else mode.default_passing_grade),
@@ -187,6 +191,8 @@ def _plan(mode: Mode, settings: Settings, agent: str | None, has_ids: bool) -> P
         judge=settings.judge,
         agent=agent,
         passing_grade=settings.passing_grade or mode.default_passing_grade,
+        passing_grade_given=settings.passing_grade is not None,
+        targets=settings.targets,
         repeat=settings.repeat,
         cache=settings.cache,
         has_ids=has_ids,

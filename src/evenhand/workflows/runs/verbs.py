@@ -1,6 +1,6 @@
 """The verbs that start and read runs: test, align, rerun, report and dry_run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TypedDict, Unpack
@@ -16,12 +16,12 @@ from evenhand.store import results, runs
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.grading.ratings_file import import_ratings, refuse_unclear_ratings
 from evenhand.workflows.project.opening import WorkspaceLike, opened, opened_if_any
-from evenhand.workflows.project.settings import Settings, load_settings
-from evenhand.workflows.results.gate import Demands
+from evenhand.workflows.project.settings import OTHER_RUBRICS, Settings, load_settings
+from evenhand.workflows.results.gate import Demands, refuse_unknown_rubrics
 from evenhand.workflows.results.report import RunReport, build_report
 from evenhand.workflows.rubrics.resolve import RubricLike
 from evenhand.workflows.runs.estimate import Estimate, estimate
-from evenhand.workflows.runs.launching import AgentLike, Begun, begin, carry_out
+from evenhand.workflows.runs.launching import AgentLike, Begun, Ready, begin, carry_out
 from evenhand.workflows.runs.preparing import CasesLike, Request, prepare, prepare_rerun
 from evenhand.workflows.runs.workers.contract import database_url
 from evenhand.workflows.runs.workers.handover import hand_over, refuse_to_queue, wait_for
@@ -33,7 +33,7 @@ RubricsLike = RubricLike | Sequence[RubricLike] | None
 class GateOptions(TypedDict, total=False):
     """Named as the flags are. One that is left out or None is as configured."""
 
-    min_pass_rate: float | str | None
+    min_pass_rate: float | str | Sequence[str] | Mapping[str, float | str] | None
     min_human_pass_rate: float | str | None
     max_errors: int | None
     require_aligned: bool | None
@@ -80,7 +80,7 @@ def test(
     `rubric` serves the cases that have neither a rubric nor validation instructions.
     """
     request = _request(Mode.TESTING, cases, rubric, agent, ratings, ids, tags)
-    return _run(request, load_settings().overridden(**options), resume, queue, workspace, listener)
+    return _run(request, options, resume, queue, workspace, listener)
 
 
 test.__test__ = False  # type: ignore[attr-defined]  # or pytest collects it wherever it is imported
@@ -102,7 +102,7 @@ def align(
 ) -> RunReport:
     """Refinement mode: grade every case on `rubric`, and measure the judge against people."""
     request = _request(Mode.REFINEMENT, cases, rubric, agent, ratings, ids, tags)
-    return _run(request, load_settings().overridden(**options), resume, queue, workspace, listener)
+    return _run(request, options, resume, queue, workspace, listener)
 
 
 def dry_run(
@@ -157,11 +157,13 @@ def rerun(
             settings,
             keeper,
             run_here=not queue,
+            targets=targets_asked(options),
         )
+        _check_pass_rates(ready, settings, options, keeper)
         begun = begin(store, ready, keeper)
         del ready
         again = _see_through(store, begun, keeper, queue=queue)
-        return _report(store, again.id, settings, demands_of(again.plan.mode, settings), keeper)
+        return _report(store, again.id, demands_of(again.plan.mode, settings), keeper)
 
 
 def report(
@@ -188,7 +190,7 @@ def report(
     settings, asked = load_settings().overridden(**options), Settings().overridden(**options)
     demands = Demands(
         max_errors=options.get("max_errors"),
-        min_pass_rate=asked.min_pass_rate,
+        min_pass_rates=None if asked.min_pass_rate is None else _pass_rates(asked),
         aligned=asked.require_aligned,
         validated=asked.require_validated,
         min_human_pass_rate=asked.min_human_pass_rate,
@@ -198,7 +200,9 @@ def report(
     with opened(workspace, create=False) as store:
         if ratings:
             _add_ratings(store, run, Path(ratings), spot_check, keeper)
-        return _report(store, run, settings, demands, keeper)
+        found = _report(store, run, demands, keeper, targets_asked(options))
+    refuse_unknown_rubrics(asked.min_pass_rate, found.rubrics)
+    return found
 
 
 def _several(rubric: RubricsLike) -> Sequence[RubricLike]:
@@ -227,15 +231,16 @@ def _request(
 
 def _run(
     request: Request,
-    settings: Settings,
+    options: RunOptions,
     resume: bool,
     queue: bool,
     workspace: WorkspaceLike,
     listener: Listener,
 ) -> RunReport:
-    keeper = NoticeKeeper(listener)
+    keeper, settings = NoticeKeeper(listener), load_settings().overridden(**options)
     with opened_if_any(workspace) as existing:  # bad input must not leave a new workspace behind
         ready = prepare(existing, request, settings, keeper, run_here=not queue)
+        _check_pass_rates(ready, settings, options, keeper)
         if queue:
             refuse_to_queue(existing, request.agent or settings.agent, ready.blueprint.plan)
     with opened(workspace) as store:
@@ -243,7 +248,8 @@ def _run(
         del ready  # a large set would otherwise be in memory twice, with its report
         run = _see_through(store, begun, keeper, queue=queue)
         del begun  # and so would its human grades
-        return _report(store, run.id, settings, demands_of(run.plan.mode, settings), keeper)
+        demands = demands_of(run.plan.mode, settings)
+        return _report(store, run.id, demands, keeper, targets_asked(options))
 
 
 def _see_through(store: Workspace, begun: Begun, listener: Listener, *, queue: bool) -> Run:
@@ -259,21 +265,51 @@ def _see_through(store: Workspace, begun: Begun, listener: Listener, *, queue: b
 def demands_of(mode: Mode, settings: Settings) -> Demands:
     if mode is Mode.REFINEMENT:
         return Demands(max_errors=settings.max_errors, aligned=settings.require_aligned)
-    least = settings.min_pass_rate
-    if least is None:  # a gate in people's terms takes the place of "every case passes"
-        least = 1.0 if settings.min_human_pass_rate is None else 0.0
     return Demands(
         max_errors=settings.max_errors,
-        min_pass_rate=least,
+        min_pass_rates=_pass_rates(settings),
         validated=settings.require_validated,
         min_human_pass_rate=settings.min_human_pass_rate,
     )
 
 
+def targets_asked(options: Mapping[str, object]) -> dict[str, float]:
+    """Those that the options name. The rest are the run's own."""
+    named = Settings().overridden(**{key: options.get(key) for key in ("target", "exact_target")})
+    asked = {"linear": named.target} if options.get("target") is not None else {}
+    return asked if named.exact_target is None else asked | {"exact": named.exact_target}
+
+
+def _pass_rates(settings: Settings) -> dict[str, float]:
+    given = settings.min_pass_rate
+    # A gate in people's terms takes the place of "every case passes".
+    rest = {OTHER_RUBRICS: 1.0 if settings.min_human_pass_rate is None else 0.0}
+    if given is None:
+        return rest
+    return rest | given if isinstance(given, dict) else {OTHER_RUBRICS: given}
+
+
+def _check_pass_rates(
+    ready: Ready, settings: Settings, options: GateOptions, listener: Listener
+) -> None:
+    """The settings file serves other runs too, so a name that is only there earns a notice."""
+    try:
+        refuse_unknown_rubrics(settings.min_pass_rate, [r.name for r in ready.blueprint.rubrics])
+    except EvenhandError as fault:
+        if options.get("min_pass_rate") is not None:
+            raise
+        if ready.blueprint.plan.mode is Mode.TESTING:
+            listener.notice(str(fault))
+
+
 def _report(
-    store: Workspace, run: int | None, settings: Settings, demands: Demands, keeper: NoticeKeeper
+    store: Workspace,
+    run: int | None,
+    demands: Demands,
+    keeper: NoticeKeeper,
+    targets: Mapping[str, float] | None = None,
 ) -> RunReport:
-    built = build_report(store, run, settings.targets, demands)
+    built = build_report(store, run, demands, targets)
     return replace(built, notices=tuple(keeper.notices))
 
 

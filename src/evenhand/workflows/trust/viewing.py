@@ -1,29 +1,16 @@
-"""What pages need beside the figures: when those go stale, and which results they give away."""
+"""What pages need beside the figures: which results they give away."""
 
 from collections.abc import Mapping
 
 from evenhand.domain.probe import RubricProbe
 from evenhand.domain.result import Result
-from evenhand.store import probes, ratings, results, runs, samples, validations
+from evenhand.store import results, runs
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.results.by_rubric import versions_by_name
 from evenhand.workflows.results.comparison import Comparison
-from evenhand.workflows.results.heading import RunHeading
 
 Disclosed = dict[int, list[Result]]
 """By run, the results whose grades a page shows."""
-
-
-def evidence_stamp(store: Workspace, run: RunHeading) -> object:
-    """Equal for as long as no grade, sample, validation or probe has been added."""
-    with store.reading() as db:
-        stored = runs.get(db, run.id)
-        return (
-            ratings.latest_id(db),
-            samples.latest_id(db),
-            [validations.known(db, version.rubric) for version in run.rubrics],
-            [probes.latest(db, stored, version.rubric) for version in run.rubrics],
-        )
 
 
 def disclosed_by_probes(

@@ -1,11 +1,11 @@
 import threading
 
 import pytest
+from evenhand.workflows.runs.workers.outages import PatientWorkspace
 
 from evenhand.store import workers
 from evenhand.store.workspace import WorkspaceError
 from evenhand.workflows.runs.workers.handover import workers_alive
-from evenhand.workflows.runs.workers.outages import PatientWorkspace
 
 
 @pytest.mark.postgres_only

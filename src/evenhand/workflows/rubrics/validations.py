@@ -1,0 +1,148 @@
+"""How each judge has done against people on a rubric.
+
+A validation is worked out from a refinement run, that run's targets and today's human grades. So
+it follows each new grade, and reading a run never has to write.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from sqlalchemy import Connection
+
+from evenhand.domain.alignment import FEWEST_CASES, Alignment, GradePair, Targets
+from evenhand.domain.form import Form
+from evenhand.domain.grading_rules import correction_for
+from evenhand.domain.proposal import Change, Lever
+from evenhand.domain.rubric import Rubric, RubricVersion
+from evenhand.domain.run import Mode, Run
+from evenhand.domain.sealing import unit_of
+from evenhand.domain.validation import Validation, newest_of_each, validation_of
+from evenhand.stats.alignment import measure_alignment
+from evenhand.store import judgements, proposals, responses, results, rubrics, runs, validations
+from evenhand.store.results import BothGrades
+from evenhand.workflows.project.settings import load_settings
+
+_UNIT_LENGTH = 12
+"""As much of a unit's fingerprint as a rubric keeps."""
+
+
+def validations_of(db: Connection, rubric: Rubric, judge: str | None = None) -> list[Validation]:
+    """On the rubric's present content: the latest of that judge, or of each."""
+    return _latest(
+        db, rubric, lambda content, by: content == rubric.fingerprint and judge in (None, by)
+    )
+
+
+def related_validations(db: Connection, rubric: Rubric, judge: str) -> list[Validation]:
+    """That judge's on the rubric's other versions, and other judges' on this one."""
+    return _latest(db, rubric, lambda content, by: (content == rubric.fingerprint) != (by == judge))
+
+
+def with_validations(db: Connection, rubric: Rubric) -> Rubric:
+    """As its file should hold it."""
+    counted = (record for record in validations_of(db, rubric) if record.cases >= FEWEST_CASES)
+    return rubric.replace(validations=tuple(counted))
+
+
+def targets_of(run: Run) -> Targets:
+    return run.plan.targets or load_settings().targets
+
+
+def alignment_in(run: Run, rubric: Rubric, cases: Sequence[BothGrades]) -> Alignment | None:
+    if not cases:
+        return None
+    usual = Counter(case.passing_grade for case in cases)
+    gating = {grade: run.plan.gating_grade(rubric, grade) for grade in usual}
+    return measure_alignment(
+        (GradePair(c.grade, c.human_grade, c.group, gating[c.passing_grade]) for c in cases),
+        targets_of(run),
+        scale=rubric.scale,
+        passing_grade=gating[usual.most_common(1)[0][0]],
+    )
+
+
+def _latest(db: Connection, rubric: Rubric, wanted: Callable[[str, str], bool]) -> list[Validation]:
+    """`wanted` is given a rubric's fingerprint and a judge."""
+    measured: dict[tuple[str, str], Validation] = {}
+    for run, version in _refinement_runs(db, rubric.criterion_key):
+        pair = version.rubric.fingerprint, run.judge_name
+        held = measured.get(pair)
+        if wanted(*pair) and (not held or held.fresh_needed):
+            record = _measure(db, run, version)
+            if record and (not held or record.fresh_needed < held.fresh_needed):
+                measured[pair] = record
+    carried = (*validations.adopted(db, rubric.criterion_key), *rubric.validations)
+    return list(
+        newest_of_each([*measured.values(), *(r for r in carried if wanted(r.rubric, r.judge))])
+    )
+
+
+def _refinement_runs(db: Connection, criterion: str) -> Iterator[tuple[Run, RubricVersion]]:
+    """Newest first."""
+    used = rubrics.by_id(db, validations.versions_run(db))
+    versions = {key: one for key, one in used.items() if one.rubric.criterion_key == criterion}
+    for run in runs.using(db, list(versions)):
+        if run.plan.mode is Mode.REFINEMENT:
+            yield from ((run, versions[key]) for key in run.plan.rubrics if key in versions)
+
+
+def _measure(db: Connection, run: Run, version: RubricVersion) -> Validation | None:
+    rubric, graded = version.rubric, results.graded_by_both(db, run.id, version.id)
+    if len(graded) < FEWEST_CASES:
+        return None
+    fresh = _fresh(db, run, rubric, graded)
+    record = validation_of(
+        alignment_in(run, rubric, fresh),
+        rubric=rubric.fingerprint,
+        judge=run.judge_name,
+        models=judgements.usage(db, run.id).models,
+        form=run.plan.forms.get(rubric.fingerprint, Form.REASONS),
+        day=run.created_at.date(),
+        left_out=len(graded) - len(fresh),
+    )
+    # Stored format 0001 kept a run's verdict, and not the targets behind it.
+    kept = None if run.plan.targets else validations.measured_in(db, run.id, rubric.fingerprint)
+    if kept and (kept.cases, kept.linear) == (record.cases, record.linear):
+        return record.model_copy(update={"verdict": kept.verdict})
+    return record
+
+
+def _fresh(
+    db: Connection, run: Run, rubric: Rubric, graded: Sequence[BothGrades]
+) -> Sequence[BothGrades]:
+    """The cases that the rubric did not learn from.
+
+    A case that only its correction was fitted on counts with the grade that a correction fitted
+    on the other cases gave it.
+    """
+    changes, correction = _changes_behind(db, rubric), correction_for(rubric, run.judge_name)
+    corrections = [c for c in changes if c.by == (Lever.CORRECTION,) and not c.by_hand]
+    fit = next((c for c in corrections if correction and c.rubric.correction == correction), None)
+    written_from = {
+        unit[:_UNIT_LENGTH] for c in changes if c not in corrections for unit in c.learned_from
+    }.union(getattr(rubric, "learned_from", ()))
+    if not (written_from or fit):
+        return graded
+    fitted_on = fit.learned_from if fit else set()
+    held_out = {case.response_key: case.after for case in fit.regrades} if fit else {}
+    stored, fresh = responses.load(db, (case.response_key for case in graded)), []
+    for case in graded:
+        unit = unit_of(stored[case.response_key], case.response_key)
+        grade = held_out.get(case.response_key) if unit in fitted_on else case.grade
+        if grade is not None and unit[:_UNIT_LENGTH] not in written_from:
+            fresh.append(case._replace(grade=grade))
+    return fresh
+
+
+def _changes_behind(db: Connection, rubric: Rubric) -> list[Change]:
+    """Those saved on its criterion up to this content, newest first.
+
+    A restored version is as old as its content.
+    """
+    saved = [one.change for one in proposals.on_criterion(db, rubric.criterion_key) if one.saved]
+    first = validations.first_version_id(db, rubric.fingerprint) if saved else 0
+    return [
+        change
+        for change in reversed(saved)
+        if validations.first_version_id(db, change.rubric.fingerprint) <= first
+    ]
