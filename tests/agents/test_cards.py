@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evenhand.agents.activities import read_turn
-from evenhand.agents.cards import flatten
 from evenhand.domain.response import Source
+from evenhand.formats.conversations.cards import flatten
 
 KEYS = (
     "type text title value label body items columns rows cells facts choices actions buttons "

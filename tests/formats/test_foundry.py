@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from evenhand.domain.case import Case, RecordedGrade
+from evenhand.domain.case import RecordedGrade
 from evenhand.domain.response import Turn
 from evenhand.formats.cases import case_set, read_cases
 from evenhand.formats.recorded import read_recorded_grades
@@ -21,9 +21,9 @@ def test_a_conversation_is_its_last_exchange_with_a_history():
         {"role": "assistant", "content": "Alpine.", "context": "new"},
     ]
     history = (Turn("user", "Tents?"), Turn("agent", "Two."))
-    assert case_set([{"conversation": {"messages": messages}}], "s").cases == [
-        Case(id="1", utterance="Lighter?", response="Alpine.", context="new", history=history)
-    ]
+    (case,) = case_set([{"conversation": {"messages": messages}}], "s").cases
+    assert (case.utterance, case.response, case.context) == ("Lighter?", "Alpine.", "new")
+    assert (case.history, case.turns[0]) == (history, Turn("system", "Be brief."))
 
 
 def test_only_scores_from_one_to_five_become_grades():

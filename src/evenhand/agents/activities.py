@@ -6,9 +6,9 @@ from typing import Any
 
 from evenhand.agents.answers import message
 from evenhand.agents.backend import Prompt
-from evenhand.agents.cards import buttons
-from evenhand.agents.loose_json import dig, objects
 from evenhand.domain.response import Message, Reply, Source
+from evenhand.formats.conversations.cards import buttons
+from evenhand.formats.conversations.loose_json import dig, objects
 
 Activity = dict[str, Any]
 

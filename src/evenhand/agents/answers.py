@@ -4,9 +4,9 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from evenhand.agents.cards import CARD, flatten
 from evenhand.agents.protocol import AgentError
 from evenhand.domain.response import Message, Reply, Source
+from evenhand.formats.conversations.cards import CARD, flatten
 
 TEXT_KEYS = ("text", "response", "answer", "reply", "output", "content", "message", "messages")
 _SOURCE_KEYS = ("sources", "context", "citations")

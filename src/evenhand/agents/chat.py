@@ -5,12 +5,12 @@ from typing import Any
 
 from evenhand.agents.answers import read_answer
 from evenhand.agents.backend import Backend, Line, Prompt, required_secret
-from evenhand.agents.loose_json import dig, objects
 from evenhand.agents.protocol import AgentError
 from evenhand.agents.settings import ChatSettings
 from evenhand.calls.endpoint import OPENAI_URL, Endpoint, openai_endpoint, read_url
 from evenhand.calls.model_client import OpenAIClient
 from evenhand.domain.response import Reply
+from evenhand.formats.conversations.loose_json import dig, objects
 
 _NEVER = 365 * 86_400.0
 """The turn's own time-out ends the wait."""

@@ -23,7 +23,6 @@ from evenhand.agents.activities import (
     user_message,
 )
 from evenhand.agents.backend import Backend, Line, Prompt
-from evenhand.agents.loose_json import dig
 from evenhand.agents.protocol import AgentError
 from evenhand.agents.settings import CopilotStudioSettings
 from evenhand.agents.sign_in import SignIn
@@ -33,6 +32,7 @@ from evenhand.calls.secrets import read_secret
 from evenhand.domain.errors import EvenhandError, Halt
 from evenhand.domain.events import Listener
 from evenhand.domain.response import Reply
+from evenhand.formats.conversations.loose_json import dig
 
 
 class CopilotStudioBackend(Backend):

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from evenhand.agents.cards import CARD
 from evenhand.agents.protocol import AgentError
 from evenhand.domain.case import Case, ExpectedOutcome
 from evenhand.domain.checks import MODERATION_CODE
 from evenhand.domain.response import Message, Reply, Source
+from evenhand.formats.conversations.cards import CARD
 
 DEEPEST_NESTING = 100
 LONGEST_REPLY = 2_000_000

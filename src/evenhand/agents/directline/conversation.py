@@ -16,10 +16,10 @@ from evenhand.agents.activities import (
 )
 from evenhand.agents.backend import Backend, Line, Prompt
 from evenhand.agents.directline.service import Channel, Service
-from evenhand.agents.loose_json import dig, objects
 from evenhand.agents.settings import DirectLineSettings
 from evenhand.calls.retry import Transient
 from evenhand.domain.response import Reply
+from evenhand.formats.conversations.loose_json import dig, objects
 
 _QUIET_PERIODS_FOR_A_GREETING = 4
 """An agent need not greet, so the wait for its first word has an end."""

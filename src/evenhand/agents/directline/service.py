@@ -6,7 +6,6 @@ from typing import Any
 from urllib.parse import quote
 
 from evenhand.agents.backend import required_secret
-from evenhand.agents.loose_json import dig
 from evenhand.agents.protocol import AgentError
 from evenhand.agents.settings import DirectLineSettings
 from evenhand.agents.web import Answer, Web, credentials_in, origin, passing_fault
@@ -14,6 +13,7 @@ from evenhand.calls.endpoint import checked_url, read_url
 from evenhand.calls.retry import CallError, Transient
 from evenhand.calls.secrets import Secrets, public_url
 from evenhand.domain.errors import Halt
+from evenhand.formats.conversations.loose_json import dig
 
 _ROOT = "/v3/directline"
 _REGIONAL_SETTINGS = "/powervirtualagents/regionalchannelsettings?api-version=2022-03-01-preview"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from evenhand.agents.loose_json import objects
+from evenhand.formats.conversations.loose_json import objects
 
 CARD = "application/vnd.microsoft.card."
 

@@ -1,0 +1,1 @@
+"""Conversations as other tools write them down, one module a format."""

@@ -1,0 +1,20 @@
+"""Foundry's agent messages, whose calls and results are parts of a message's content."""
+
+from evenhand.formats.conversations import openai_chat
+from evenhand.formats.conversations.loose_json import Object
+from evenhand.formats.conversations.transcript import Transcript
+
+
+def read_call(part: Object, transcript: Transcript) -> None:
+    """The older form wraps a call as OpenAI writes it."""
+    inner = part.get("tool_call")
+    openai_chat.read_call(inner if isinstance(inner, dict) else part, transcript)
+
+
+def read_result(part: Object, message: Object, transcript: Transcript) -> None:
+    """The call's id stands on the message, not on the part."""
+    transcript.result(
+        part["tool_result"],
+        part.get("tool_call_id") or message.get("tool_call_id"),
+        failed=openai_chat.is_failure(part) or openai_chat.is_failure(message),
+    )

@@ -1,0 +1,249 @@
+"""Traces as conversations. Each call to a model repeats some of what came before it."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from evenhand.domain.conversation import Role, Turn
+from evenhand.formats.conversations.loose_json import Object, decoded, first, text_of
+from evenhand.formats.conversations.messages import messages_in, read_messages
+from evenhand.formats.conversations.transcript import Found, LeftOut
+
+_BY_MODEL = ("agent", "tool_call")
+_TEXT_KEYS = (
+    *("prompt", "question", "query", "input", "message"),
+    *("answer", "response", "output", "text", "content"),
+)
+_SIDE_CALLS = "model calls beside the main conversation"
+_UNREAD_CALLS = "model calls whose messages are missing or in an unknown form"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Step:
+    """A span, or an observation."""
+
+    id: str
+    parent: str
+    kind: str | None = None
+    """`model`, `tool`, or None for a step that only holds others."""
+    name: str = ""
+    input: Any = None
+    output: Any = None
+    call_id: str | None = None
+    failed: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Trace:
+    id: str
+    session: str
+    steps: list[Step]
+    """By their start."""
+    input: Any
+    output: Any
+    columns: Object
+
+
+@dataclass(slots=True)
+class _Thread:
+    """Model calls that each take up the one before."""
+
+    opening: list[Turn]
+    """The first call's input."""
+    rest: list[Turn] = field(default_factory=list)
+    calls: int = 1
+    left_out: LeftOut = field(default_factory=Counter)
+
+    @property
+    def turns(self) -> list[Turn]:
+        return [*self.opening, *self.rest]
+
+
+def conversations(traces: Iterable[Trace], left_out: LeftOut) -> Iterator[Found]:
+    """One for each session, and for each trace that has none. Traces come by their start."""
+    sessions: dict[str, list[Trace]] = {}
+    for trace in traces:
+        sessions.setdefault(trace.session or trace.id, []).append(trace)
+    found = [_session(name, each, left_out) for name, each in sessions.items()]
+    # Where nothing encloses them, a model's call of a tool and its answer are separate traces.
+    answered = {t.call_id for each in found for t in each.turns if t.role == "tool_result"}
+    for each in found:
+        last = each.turns[-1] if each.turns else None
+        if last and last.role == "tool_call" and last.call_id and last.call_id in answered:
+            left_out["traces that a later one repeats"] += 1
+        else:
+            yield each
+
+
+def _session(name: str, traces: list[Trace], left_out: LeftOut) -> Found:
+    turns: list[Turn] = []
+    columns: Object = {"id": name}
+    omitted: LeftOut = Counter()
+    for trace in traces:
+        thread = _main_thread(trace, turns, left_out)
+        new = _continuation(turns, thread.opening)
+        # What is repeated was counted before.
+        omitted = omitted + thread.left_out if new is None else omitted | thread.left_out
+        turns += _unseen_prompts(turns, thread.opening if new is None else new)
+        turns += _with_tools(thread.rest, trace, left_out)
+        for key, value in trace.columns.items():
+            if columns.get(key) in (None, ""):
+                columns[key] = value
+    left_out.update(omitted)
+    return Found(tuple(turns), columns)
+
+
+def _main_thread(trace: Trace, earlier: list[Turn], left_out: LeftOut) -> _Thread:
+    """Routers, guards and title writers call models too, and no user sees what they say."""
+    threads = _threads(trace, left_out)
+    asked, answer = _read(trace.input, "user"), _read(trace.output, "agent")
+    said = answer[-1].text.strip() if answer else None
+    if not threads:
+        asked = asked or _as_it_is(trace.input, "user")
+        answer = answer or _as_it_is(trace.output, "agent")
+        new = _continuation(asked, answer) if any(t.role == "user" for t in answer) else None
+        repeats = answer[: len(asked)] == asked
+        return _Thread(asked, answer[len(asked) :] if repeats else new or answer)
+
+    def likelihood(thread: _Thread) -> tuple[bool, bool, bool, int]:
+        turns = thread.turns
+        return (
+            bool(turns) and turns[-1].text.strip() == said,
+            _continuation(earlier, thread.opening) is not None,
+            bool(asked) and asked[-1] in turns,
+            len(turns),
+        )
+
+    main = max(reversed(threads), key=likelihood)
+    left_out[_SIDE_CALLS] += sum(thread.calls for thread in threads) - main.calls
+    if not any(turn.role == "user" for turn in main.opening):
+        main.opening += [turn for turn in asked[-1:] if turn.role == "user"]
+    if said and answer[-1].role == "agent" and not (main.rest and main.rest[-1].role == "agent"):
+        main.rest.append(answer[-1])
+    return main
+
+
+def _threads(trace: Trace, left_out: LeftOut) -> list[_Thread]:
+    threads: list[_Thread] = []
+    for step in _outside_tools(trace.steps, "model", left_out):
+        omitted: LeftOut = Counter()
+        asked = _read(step.input, "user", omitted)
+        # A prompt that is one text mixes the roles, so the trace's own input is better.
+        if not asked or (trace.input and trace.output and not messages_in(step.input)):
+            left_out[_UNREAD_CALLS] += 1
+            continue
+        answer = _read(step.output, "agent", omitted)
+        if step.output and not answer:
+            left_out["model replies in an unknown form"] += 1
+        prompts = [turn for turn in answer if turn.role == "system"]
+        asked = asked if asked[0].role == "system" else [*prompts, *asked]
+        answer = [turn for turn in answer if turn.role != "system"]
+        for thread in reversed(threads):
+            if (new := _continuation(thread.turns, asked)) is not None:
+                thread.rest += [*_unseen_prompts(thread.turns, new), *answer]
+                thread.calls += 1
+                thread.left_out |= omitted
+                break
+        else:
+            threads.append(_Thread(asked, answer, left_out=omitted))
+    return threads
+
+
+def _outside_tools(steps: list[Step], kind: str, left_out: LeftOut) -> Iterator[Step]:
+    """What happens inside a tool is the tool's affair."""
+    by_id = {step.id: step for step in steps}
+    for step in (step for step in steps if step.kind == kind):
+        above, seen = by_id.get(step.parent), {step.id}
+        while above and above.kind != "tool" and above.id not in seen:
+            seen.add(above.id)
+            above = by_id.get(above.parent)
+        if above and above.kind == "tool":
+            left_out["calls made inside a tool"] += 1
+        else:
+            yield step
+
+
+def _continuation(known: Sequence[Turn], asked: Sequence[Turn]) -> list[Turn] | None:
+    """What a model's input adds to a conversation. None if it does not take that one up."""
+    last = next((turn for turn in reversed(known) if turn.role in _BY_MODEL), None)
+    if last is None:
+        return None
+    by_model = [at for at, turn in enumerate(asked) if turn.role in _BY_MODEL]
+    questions = [turn for turn in asked if turn.role == "user"]
+    repeats = [at for at in by_model if _is_same(asked[at], last)]
+    if not repeats and questions and not (by_model and questions[0] in known):
+        return None
+    start = (repeats or by_model or [-1])[-1] + 1
+    calls = {turn.call_id: turn for turn in known if turn.role == "tool_call" and turn.call_id}
+    pending = calls.keys() - {turn.call_id for turn in known if turn.role == "tool_result"}
+    return [
+        replace(turn, tool=calls[turn.call_id].tool) if turn.call_id in calls else turn
+        for at, turn in enumerate(asked)
+        if at >= start
+        or turn.role == "system"
+        or (turn.role == "tool_result" and turn.call_id in pending)
+    ]
+
+
+def _is_same(one: Turn, other: Turn) -> bool:
+    """Libraries lay out the same arguments in different ways."""
+    if one.role == other.role == "tool_call":
+        return (one.tool, one.call_id) == (other.tool, other.call_id)
+    return one.role == other.role and one.text.strip() == other.text.strip()
+
+
+def _unseen_prompts(known: Sequence[Turn], new: Sequence[Turn]) -> list[Turn]:
+    return [turn for turn in new if turn.role != "system" or turn not in known]
+
+
+def _with_tools(turns: list[Turn], trace: Trace, left_out: LeftOut) -> list[Turn]:
+    """A tool's own step knows whether it failed, and what it gave if no model was told."""
+    turns = list(turns)
+    steps = list(_outside_tools(trace.steps, "tool", left_out))
+    at = 0
+    while at < len(turns):
+        call = turns[at]
+        at += 1
+        if call.role != "tool_call" or not (step := _take_step(steps, call)):
+            continue
+        results = (n for n in range(at, len(turns)) if turns[n].role == "tool_result")
+        own = (n for n in results if (turns[n].tool, turns[n].call_id) == (call.tool, call.call_id))
+        if (place := next(own, None)) is not None:
+            turns[place] = replace(turns[place], failed=turns[place].failed or step.failed)
+        elif step.output is not None or step.failed:
+            turns.insert(at, _result(step, call))
+    # The program, not a model, called the rest.
+    for step in steps:
+        call = Turn("tool_call", text_of(step.input), step.name, step.call_id)
+        end = len(turns) - (bool(turns) and turns[-1].role == "agent")
+        turns[end:end] = call, _result(step, call)
+    return turns
+
+
+def _take_step(steps: list[Step], call: Turn) -> Step | None:
+    by_id = (step for step in steps if call.call_id and step.call_id == call.call_id)
+    by_name = (step for step in steps if call.tool in (step.name, step.name.rpartition(" ")[2]))
+    if step := next(by_id, None) or next(by_name, None):
+        steps.remove(step)
+    return step
+
+
+def _result(step: Step, call: Turn) -> Turn:
+    return Turn("tool_result", text_of(step.output), call.tool, call.call_id, step.failed)
+
+
+def _read(value: Any, role: Role, left_out: LeftOut | None = None) -> list[Turn]:
+    """Messages, or plain text. Nothing for any other shape."""
+    if messages := messages_in(value):
+        try:
+            return read_messages(messages, left_out).turns
+        except ValueError:
+            return []
+    plain = decoded(value)
+    text = plain if isinstance(plain, str) else first(plain, *_TEXT_KEYS)
+    return [Turn(role, text_of(text))] if isinstance(text, str) and text else []
+
+
+def _as_it_is(value: Any, role: Role) -> list[Turn]:
+    return [Turn(role, text_of(decoded(value)))] if value else []
