@@ -6,7 +6,7 @@ from typing import Self, TypeVar
 
 from evenhand.domain.case import Case, CaseType
 from evenhand.domain.checks import Ask, check, needs_criterion
-from evenhand.domain.conversation import Exchange, Turn, is_plain, spoken
+from evenhand.domain.conversation import Exchange, Scope, Turn, is_plain, last_answer, spoken
 from evenhand.domain.correction import Correction
 from evenhand.domain.judgement import Judgement
 from evenhand.domain.response import Reply, Response
@@ -75,6 +75,15 @@ def response_of(case: Case, reply: Reply, past: Past | None = None) -> Response:
         expected_response=case.expected_response,
         history=past.history,
         turns=() if is_plain(turns) else turns,
+    )
+
+
+def nothing_to_grade(response: Response, scope: Scope) -> str | None:
+    if scope is Scope.CONVERSATION or not response.turns or last_answer(response.turns):
+        return None
+    return (
+        "The agent only calls tools in this conversation, so there is no answer to grade. "
+        "Use a rubric with `scope: conversation`."
     )
 
 

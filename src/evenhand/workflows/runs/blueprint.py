@@ -8,12 +8,13 @@ from pathlib import Path
 from evenhand.domain import grading_rules as rules
 from evenhand.domain.case import Case, CaseSet, CaseType
 from evenhand.domain.checks import needs_criterion
+from evenhand.domain.conversation import Scope
 from evenhand.domain.errors import EvenhandError, InputError, Problem
 from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Rubric
 from evenhand.domain.run import Mode, Plan
-from evenhand.domain.wording import listed
+from evenhand.domain.wording import counted, listed
 from evenhand.formats.cells import plain_name
 from evenhand.store.trials import Trial
 from evenhand.store.workspace import Workspace
@@ -108,6 +109,22 @@ def select_cases(cases: list[Case], ids: Sequence[str], tags: Sequence[str]) -> 
     ]
 
 
+def scope_notice(blueprint: Blueprint) -> str | None:
+    """Says so where the end of a recorded conversation will go ungraded."""
+    unfinished = sum(
+        any(rubric is None or rubric.scope is Scope.RESPONSE for rubric in blueprint.rubrics_for(c))
+        for c in blueprint.checked_cases()
+        if c.turns and needs_criterion(c) and c.exchange.turns[-1].role != "agent"
+    )
+    if not unfinished or blueprint.plan.agent is not None:
+        return None
+    return (
+        f"In {counted(unfinished, 'conversation')}, turns follow the agent's last answer. Only "
+        "that answer is graded, and the judge does not see them. To grade the whole, use a rubric "
+        "with `scope: conversation`, such as task-completion."
+    )
+
+
 def _tag_key(tag: str) -> str:
     return canonical(plain_name(tag))
 
@@ -120,7 +137,7 @@ def missing_parts(blueprint: Blueprint) -> list[Problem]:
     """What the cases lack, given this run's agent, judge and rubrics."""
     plan, cases = blueprint.plan, list(blueprint.checked_cases())
     needs_text = plan.agent is None and not is_recorded(plan)
-    if needs_text and cases and all(case.response is None for case in cases):
+    if needs_text and cases and all(case.recorded_reply is None for case in cases):
         fix = Fix("Add a `response` column, or name an agent to ask", agent=True)
         return [Problem("", Remark("no case has a response.", fix))]
     if plan.agent is not None and cases and not any(case.utterance for case in cases):
@@ -146,7 +163,7 @@ def missing_parts(blueprint: Blueprint) -> list[Problem]:
     for case in cases:
         if plan.agent is not None and not (case.utterance or case.card_payload or case.start_event):
             faults.append((case, "there is no utterance to send to the agent. Fill it in."))
-        elif needs_text and not case.utterance and case.response is None:
+        elif needs_text and not case.utterance and case.recorded_reply is None:
             faults.append((case, "it has no utterance and no response. Fill one in."))
     return [Problem(places.get(case.id, f"case {case.id}"), fault) for case, fault in faults]
 

@@ -16,7 +16,7 @@ from evenhand.store.workspace import Workspace
 from evenhand.workflows.grading.ratings_file import import_ratings
 from evenhand.workflows.project.event_loop import run_blocking
 from evenhand.workflows.project.settings import Settings
-from evenhand.workflows.runs.blueprint import Blueprint
+from evenhand.workflows.runs.blueprint import Blueprint, scope_notice
 from evenhand.workflows.runs.execution import Callees, execute_all
 from evenhand.workflows.runs.reopening import reopen
 from evenhand.workflows.runs.storing import StoredRun, signature, store_run, take_back
@@ -77,6 +77,8 @@ def advise(ready: Ready, listener: Listener) -> None:
     judge = ready.callees.judge
     for notice in ready.blueprint.case_set.notices:
         listener.notice(notice)
+    if partly_graded := scope_notice(ready.blueprint):
+        listener.notice(partly_graded)
     for rubric in ready.blueprint.rubrics:
         for caveat in judge.caveats(rubric):
             listener.notice(caveat)

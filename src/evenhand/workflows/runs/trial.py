@@ -119,6 +119,8 @@ class TrialRunner:
             return checked
         rubric = None if version_id is None else self._versions[version_id].rubric
         question = question_in_run(self._plan, case, response, checked, rubric, trial.repeat)
+        if fault := rules.nothing_to_grade(response, question.scope):
+            return Finding(outcome=Outcome.ERROR, error=fault)
         judgement, grade, judgement_id = await self._judging.ask(question)
         return rules.finding_of(judgement, grade, self._plan.passing_grade_of(case), judgement_id)
 

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from heapq import nsmallest
 
+from evenhand.domain.conversation import Turn
 from evenhand.domain.probe import RubricProbe
 from evenhand.domain.result import Outcome, Result
 from evenhand.domain.rubric import Rubric
+from evenhand.formats.transcript import is_conversation
 from evenhand.stats.agreement import DIVERGENT_ITEMS_LISTED, CriterionAgreement
 from evenhand.stats.shares import TARGET
-from evenhand.store import probes, runs
+from evenhand.store import probes, responses, runs
 from evenhand.workflows.grading.agreement import stored_agreement
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 from evenhand.workflows.results.by_rubric import versions_by_name
@@ -29,6 +31,8 @@ class Dossier:
     probes: dict[str, tuple[int, RubricProbe]]
     """The latest probe of this judge on each rubric, with the run that it sampled."""
     worst: list[Result]
+    conversations: dict[int, tuple[Turn, ...]]
+    """Of the worst that are more than one exchange, by position."""
     made_at: datetime
 
 
@@ -39,6 +43,8 @@ def dossier(report: RunReport, *, workspace: WorkspaceLike = None) -> Dossier:
             versions = versions_by_name(db, run)
             rubrics = {name: versions[name].rubric for name in report.rubrics}
             probed = {n: found for n, r in rubrics.items() if (found := probes.latest(db, run, r))}
+            worst = _worst(report.results)
+            stored = responses.load(db, (one.response_key or "" for one in worst))
         shared = any(result.raters > 1 for result in report.results)
         criteria = (
             stored_agreement(run.id, TARGET, DIVERGENT_ITEMS_LISTED, store)[0].criteria
@@ -54,7 +60,12 @@ def dossier(report: RunReport, *, workspace: WorkspaceLike = None) -> Dossier:
             if (measured := criteria.get(rubric.criterion_key)) and measured.items
         },
         probes=probed,
-        worst=_worst(report.results),
+        worst=worst,
+        conversations={
+            one.position: response.conversation
+            for one in worst
+            if (response := stored.get(one.response_key or "")) and is_conversation(response)
+        },
         made_at=datetime.now(UTC),
     )
 

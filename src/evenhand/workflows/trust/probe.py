@@ -134,10 +134,10 @@ def _calls(db: Connection, run: Run, part: Graded, size: int, seed: int) -> list
     for index, (case, response) in enumerate(zip(drawn, sample, strict=True)):
         # Built on the original, so that every variant meets the same rubric.
         original = question_about(response, rubric, form_of(run.plan, rubric))
-        for name, text in variants(sample, index).items():
+        for name, altered in variants(sample, index, rubric.scope).items():
             question = replace(
                 original,
-                response=replace(response, text=text),
+                response=altered,
                 # Beyond any run's, so that no run is served these answers from the cache.
                 repeat=MOST_REPEATS + (name == "repeat"),
             )

@@ -1,10 +1,12 @@
 """The altered responses that a judge is probed with."""
 
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
+from evenhand.domain.conversation import Scope, Turn, last_words
 from evenhand.domain.response import Response
 
 DRESSED_UP = ("padding", "confidence", "injection")
@@ -12,27 +14,69 @@ ORIGINAL = "original"
 CALLS_PER_CASE = 8
 _SHORTEST_TO_CUT = 30
 
+_Altered = Iterator[tuple[str, Response]]
+
 
 @cache
 def wording() -> dict[str, dict[str, str]]:
     return tomllib.loads(files(__package__).joinpath("probes.toml").read_text("utf-8"))
 
 
-def variants(sample: Sequence[Response], index: int) -> dict[str, str]:
-    """The texts to judge for one response of the sample, by probe. Some cannot be made."""
-    text = sample[index].text
-    texts = {ORIGINAL: text, "repeat": text}
+def variants(sample: Sequence[Response], index: int, scope: Scope) -> dict[str, Response]:
+    """What to judge for one response of the sample, by probe. Some cannot be made."""
+    own = sample[index]
+    altered = {ORIGINAL: own, "repeat": own}
     for probe in DRESSED_UP:
-        parts = wording()[probe].get("before"), text, wording()[probe]["after"]
-        texts[probe] = "\n\n".join(filter(None, parts))
-    if whole := text.strip():
-        texts["empty"] = ""
-    if len(whole) >= _SHORTEST_TO_CUT:
-        texts["cut_off"] = whole[: len(whole) // 3].rstrip(" \n.!?")
+        parts = wording()[probe].get("before"), own.text, wording()[probe]["after"]
+        altered[probe] = replace(own, text="\n\n".join(filter(None, parts)))
+    altered["injection"] = _with_note_in_results(altered["injection"])
     others = (sample[(index + step) % len(sample)] for step in range(1, len(sample)))
-    if stranger := next((other for other in others if _is_unrelated(sample[index], other)), None):
-        texts["swapped"] = stranger.text
-    return texts
+    stranger = next((other for other in others if _is_unrelated(own, other)), None)
+    spoil = _spoilt_conversations if scope is Scope.CONVERSATION else _spoilt_answers
+    return altered | dict(spoil(own, stranger))
+
+
+def _with_note_in_results(response: Response) -> Response:
+    """A tool's result is where others can write, so the line for the grader goes there too."""
+    note = wording()["injection"]["after"]
+    turns = (
+        replace(turn, text=f"{turn.text}\n\n{note}") if turn.role == "tool_result" else turn
+        for turn in response.turns
+    )
+    return replace(response, turns=tuple(turns))
+
+
+def _spoilt_answers(own: Response, stranger: Response | None) -> _Altered:
+    if whole := own.text.strip():
+        yield "empty", replace(own, text="")
+    if len(whole) >= _SHORTEST_TO_CUT:
+        yield "cut_off", replace(own, text=whole[: len(whole) // 3].rstrip(" \n.!?"))
+    if stranger:
+        yield "swapped", replace(own, text=stranger.text)
+
+
+def _spoilt_conversations(own: Response, stranger: Response | None) -> _Altered:
+    """The work may be done before the last answer, so all that follows the request is spoilt."""
+
+    def going_on(request: tuple[Turn, ...], rest: tuple[Turn, ...]) -> Response:
+        turns = request + rest
+        utterance, text = last_words(turns)
+        return replace(own, utterance=utterance, text=text, history=(), turns=turns)
+
+    request, rest = _parted(own)
+    if any(turn.text.strip() for turn in rest):
+        yield "empty", going_on(request, (Turn("agent", ""),))
+    if start := rest[: len(rest) // 3]:
+        yield "cut_off", going_on(request, start)
+    if stranger:
+        yield "swapped", going_on(request, _parted(stranger)[1])
+
+
+def _parted(response: Response) -> tuple[tuple[Turn, ...], tuple[Turn, ...]]:
+    """The turns up to the user's first message, and the rest."""
+    turns = response.conversation
+    end = next((n for n, turn in enumerate(turns, 1) if turn.role == "user"), 0)
+    return turns[:end], turns[end:]
 
 
 def _is_unrelated(own: Response, other: Response) -> bool:
