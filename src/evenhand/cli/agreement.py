@@ -22,12 +22,19 @@ Full = Annotated[
     bool,
     typer.Option("--full", help="Every statistic and divergent item.", rich_help_panel=o.OUTPUT),
 ]
+Scale = Annotated[
+    str | None,
+    typer.Option(
+        "--scale", metavar="SCALE", help="The file's: pass/fail, 1-4, 0-10. Default: 1-5."
+    ),
+]
 Target = Annotated[
     str | None,
     typer.Option(
         "--target",
         metavar="P",
-        help="The share of items that should be within one grade. Default: 80%.",
+        help="The share of items that should be within one grade or, on pass/fail, the same. "
+        "Default: 80%.",
         rich_help_panel=o.GATE,
     ),
 ]
@@ -43,6 +50,7 @@ RequireTarget = Annotated[
 def agreement(
     ratings: RatingsFile = None,
     run: Run = None,
+    scale: Scale = None,
     workspace: o.Workspace = None,
     target: Target = None,
     require_target: RequireTarget = False,
@@ -53,17 +61,24 @@ def agreement(
 
     Example: evenhand agreement ratings.xlsx --require-target
     """
-    from evenhand.cli.output import show
+    from evenhand.cli.output import listening, show
     from evenhand.reports.terminal.agreement import render_agreement
     from evenhand.reports.terminal.disagreements import ITEMS_ON_A_SCREEN
     from evenhand.stats.agreement import DIVERGENT_ITEMS_LISTED
     from evenhand.workflows.raters.agreement import agreement
 
     listed = None if full else DIVERGENT_ITEMS_LISTED if as_json else ITEMS_ON_A_SCREEN
-    if ratings or as_json:
-        result = agreement(
-            ratings, run=run, target=_target(target), listed=listed, workspace=workspace
-        )
+    if ratings or as_json or scale:
+        with listening() as listener:
+            result = agreement(
+                ratings,
+                run=run,
+                target=_target(target),
+                listed=listed,
+                scale=scale,
+                workspace=workspace,
+                listener=listener,
+            )
     else:
         result = _shown_from_workspace(run, _target(target), listed, workspace)
     show(result, partial(render_agreement, full=full), as_json)
@@ -85,11 +100,12 @@ def _shown_from_workspace(
     run: int | None, target: float, listed: int | None, workspace: str | None
 ) -> "Agreement":
     """Divergent items show colleagues' grades."""
+    from evenhand.domain.criterion import criterion_key, name_of
     from evenhand.workflows.grading.agreement import stored_agreement
     from evenhand.workflows.grading.blindness import note_responses_seen_here
 
     result, keys = stored_agreement(run, target, listed, workspace)
     for criterion, one in result.criteria.items():
         shown = (keys[item.case] for item in one.divergent_items)
-        note_responses_seen_here(criterion, shown, workspace)
+        note_responses_seen_here(criterion_key(name_of(criterion), one.scale), shown, workspace)
     return result

@@ -5,6 +5,8 @@ scale adds nothing to the name, and a canonical name has no space, so a key spli
 """
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 
@@ -26,6 +28,13 @@ def name_of(key: str) -> str:
 
 def scale_of(key: str) -> Scale:
     return _parts(key)[1]
+
+
+def names_for(keys: Iterable[str]) -> dict[str, str]:
+    """What to call each key: its name alone, unless another has that name too."""
+    names = {key: name_of(key) for key in keys}
+    uses = Counter(names.values())
+    return {key: name if uses[name] == 1 else key for key, name in names.items()}
 
 
 @lru_cache(maxsize=1024)

@@ -6,6 +6,8 @@ from datetime import datetime
 from enum import StrEnum
 from random import Random
 
+from evenhand.domain.scale import ONE_TO_FIVE, Scale
+
 
 class Kind(StrEnum):
     CALIBRATION = "calibration"
@@ -72,24 +74,27 @@ class Candidate:
     """People differ on it, among themselves or from the judge."""
 
 
-def span_the_scale(candidates: Sequence[Candidate], size: int, random: Random) -> list[str]:
-    """A clear 5, 3 and 1, or the nearest to them, then borderline responses of differing grades."""
+def span_the_scale(
+    candidates: Sequence[Candidate], size: int, random: Random, scale: Scale = ONE_TO_FIVE
+) -> list[str]:
+    """A clear best, worst and middling response, then borderline ones of differing grades."""
+    anchors = list(dict.fromkeys([scale.highest, scale.lowest, scale.lowest + scale.span // 2]))
+    between = set(scale.grades) - set(anchors)
     left = random.sample(list(candidates), len(candidates))
     chosen: list[Candidate] = []
 
     def distance(one: Candidate, anchor: int) -> tuple[int, bool]:
-        return (5 if one.grade is None else abs(one.grade - anchor)), one.contested
+        return (scale.span + 1 if one.grade is None else abs(one.grade - anchor)), one.contested
 
     def plainness(one: Candidate) -> tuple[bool, int]:
         alike = sum(
             (other.grade, other.contested) == (one.grade, one.contested) for other in chosen
         )
-        return one.grade is None, alike * 2 - 3 * one.contested - (one.grade in (2, 4))
+        return one.grade is None, alike * 2 - 3 * one.contested - (one.grade in between)
 
-    anchors = [5, 1, 3]
     while left and len(chosen) < size:
         anchor = anchors.pop(0) if anchors else None
-        ranks = [distance(one, anchor) if anchor else plainness(one) for one in left]
+        ranks = [plainness(one) if anchor is None else distance(one, anchor) for one in left]
         chosen.append(left.pop(ranks.index(min(ranks))))
     # The order of choosing would give the intended grades away.
     return [one.key for one in random.sample(chosen, len(chosen))]

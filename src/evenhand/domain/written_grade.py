@@ -9,6 +9,7 @@ from typing import Annotated, Any, Self
 
 from pydantic_core import CoreSchema, core_schema
 
+from evenhand.domain.errors import EvenhandError
 from evenhand.domain.scale import HIGHEST, LOWEST, ONE_TO_FIVE, OffScale, Scale
 
 _SCALES = tuple(
@@ -48,6 +49,14 @@ def on_scale(grade: int, scale: Scale) -> int:
     if grade not in scale:
         raise OffScale(f"'{grade}' is not a grade; use {scale.choices}")
     return grade
+
+
+def given_grade(given: int | str, scale: Scale) -> int:
+    """From an argument or a form. Raises EvenhandError."""
+    try:
+        return scale.parse(given.text if isinstance(given, WrittenGrade) else str(given))
+    except ValueError as fault:
+        raise EvenhandError(f"{fault}.") from None
 
 
 def with_scale_fix(fault: ValueError, rubric: str) -> str:

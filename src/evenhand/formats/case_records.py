@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import fields
 
 from evenhand.domain.case import Case
+from evenhand.domain.written_grade import as_written
 from evenhand.formats.conversation import as_messages
 from evenhand.formats.own_layout import kept_heading
 
@@ -24,6 +25,8 @@ def case_record(case: Case) -> Record:
         for name, default in _DEFAULTS.items()
         if (value := getattr(case, name)) != default
     }
+    if case.passing_grade is not None:
+        record["passing_grade"] = as_written(case.passing_grade)
     if case.history:
         record["history"] = as_messages(case.history)
     if case.steps:

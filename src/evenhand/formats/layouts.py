@@ -1,15 +1,17 @@
 """A set of cases as a table for the Kit, for Foundry or for evenhand."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from evenhand.domain.case import Case, CaseSet, CaseType, Operation
-from evenhand.domain.grade import SCALE
 from evenhand.domain.rating import FileRating
 from evenhand.domain.response import Turn
+from evenhand.domain.scale import ONE_TO_FIVE, Scale
 from evenhand.domain.wording import counted, listed
+from evenhand.domain.written_grade import as_written, on_scale
 from evenhand.formats import kit
 from evenhand.formats.case_fields import TYPE_LABELS, uses_operator
 from evenhand.formats.case_records import Record, case_record, headings_for
@@ -69,9 +71,11 @@ _OPERATION_LABELS = {
 _FOUNDRY = {"utterance": "query", "expected_response": "ground_truth"}
 
 
-def lay_out(cases: CaseSet, layout: Layout) -> LaidOut:
-    writers = {Layout.EVENHAND: _for_evenhand, Layout.KIT: _for_kit, Layout.FOUNDRY: _for_foundry}
-    return writers[layout](cases)
+def lay_out(cases: CaseSet, layout: Layout, scales: Mapping[str, Scale] | None = None) -> LaidOut:
+    """`scales` has those of the rubrics that cases name, where they are known."""
+    if layout is Layout.KIT:
+        return _for_kit(cases, scales or {})
+    return _for_foundry(cases) if layout is Layout.FOUNDRY else _for_evenhand(cases)
 
 
 def _for_evenhand(cases: CaseSet) -> LaidOut:
@@ -127,18 +131,22 @@ def _with_grades(cases: CaseSet, held: list[Case]) -> tuple[list[Record], Counte
             if rating.criterion:
                 lost[f"human grades for {rating.criterion}"] += 1
             else:
-                record |= {"human_grade": rating.grade, "human_reason": rating.reason}
+                record |= {"human_grade": as_written(rating.grade), "human_reason": rating.reason}
         for recorded in case.recorded_grades:
             if recorded.criterion:
                 lost[f"recorded grades for {recorded.criterion}"] += 1
             else:
-                record |= {"ai_grade": recorded.grade, "ai_rationale": recorded.rationale}
+                record |= {
+                    "ai_grade": as_written(recorded.grade),
+                    "ai_rationale": recorded.rationale,
+                }
         return {name: value for name, value in record.items() if value is not None}
 
     return list(map(graded, held)), lost
 
 
-def _for_kit(cases: CaseSet) -> LaidOut:
+def _for_kit(cases: CaseSet, scales: Mapping[str, Scale]) -> LaidOut:
+    cases, off_scale = _on_kits_scale(cases, scales)
     lost = Counter({"human_grade": len(cases.ratings)})
     records = []
     for record in _kit_rows(cases):
@@ -146,7 +154,7 @@ def _for_kit(cases: CaseSet) -> LaidOut:
         records.append({_KIT[name]: value for name, value in record.items() if name in _KIT})
     used = {heading for record in records for heading in record}
     beyond = [heading for heading in _KIT_BEYOND_VIEW.values() if heading in used]
-    notices = _losses("The Kit's layout", lost)
+    notices = off_scale + _losses("The Kit's layout", lost)
     if beyond:
         notices.append(
             f"The Kit's Export/Import View lacks {', '.join(beyond)}. They are the last columns: "
@@ -160,6 +168,32 @@ def _for_kit(cases: CaseSet) -> LaidOut:
     if any(case.steps for case in cases.cases):
         notices.append("Import the rows with no Parent first, and then the rest.")
     return LaidOut([*_KIT_VIEW.values(), *beyond], records, len(cases.cases), notices)
+
+
+def _on_kits_scale(cases: CaseSet, scales: Mapping[str, Scale]) -> tuple[CaseSet, list[str]]:
+    """Without the passing grades that would mean something else there."""
+    others = {name: scale for name, scale in scales.items() if scale != ONE_TO_FIVE}
+    dropped = []
+
+    def fitted(case: Case) -> Case:
+        grade = None
+        if case.passing_grade is not None:
+            with suppress(ValueError):
+                grade = None if case.rubric in others else on_scale(case.passing_grade, ONE_TO_FIVE)
+            if grade is None:
+                dropped.append(case.id)
+        return replace(case, passing_grade=grade, steps=tuple(map(fitted, case.steps)))
+
+    kept = replace(cases, cases=list(map(fitted, cases.cases)))
+    said = []
+    if others:
+        named = listed(f"{name} ({scale})" for name, scale in others.items())
+        said.append(f"Write {named} again on that scale there.")
+    if dropped:
+        said.append(
+            f"Left blank: the passing grade of {counted(len(dropped), 'case')} ({listed(dropped)})."
+        )
+    return kept, [" ".join(["The Kit grades only from 1 to 5.", *said])] if said else []
 
 
 def _kit_rows(cases: CaseSet) -> Iterator[Record]:
@@ -183,8 +217,8 @@ def _kit_row(case: Case, test_set: str) -> Record:
         row["operation"] = _OPERATION_LABELS[case.operation]
     if case.type is CaseType.PLAN_VALIDATION:
         row["pass_threshold"] = case.pass_threshold
-    if case.passing_grade:
-        row["passing_grade"] = f"{case.passing_grade} - ({SCALE[case.passing_grade].label})"
+    if case.passing_grade is not None:
+        row["passing_grade"] = f"{case.passing_grade} - ({ONE_TO_FIVE.label(case.passing_grade)})"
     if case.expected_outcome:
         row["expected_outcome"] = case.expected_outcome.replace("_", " ").title()
     if case.start_event is not None:

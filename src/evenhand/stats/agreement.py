@@ -1,12 +1,12 @@
 """How well raters agree, and what they should look at, from their grades alone."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from evenhand.domain.criterion import name_of, scale_of
+from evenhand.domain.criterion import names_for, scale_of
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.names import canonical
 from evenhand.domain.rating import FileRating
@@ -23,8 +23,8 @@ from evenhand.stats.rater_differences import (
     rater_pairs,
 )
 from evenhand.stats.readings import reading
-from evenhand.stats.reliability import ICC_FORMS, Basis, reliability
-from evenhand.stats.shares import CLASSES, TARGET, Shares, class_counts, shares
+from evenhand.stats.reliability import ICC_FORMS, STATISTICS, Basis, reliability
+from evenhand.stats.shares import CLASSES, TARGET, Shares, aim_in_words, class_counts, shares
 
 NO_CRITERION = "overall"
 DIVERGENT_ITEMS_LISTED = 100
@@ -71,6 +71,13 @@ class CriterionAgreement(Shares):
     leniency: tuple[Leniency, ...]
     confusions: tuple[Confusion, ...]
 
+    @property
+    def statistics(self) -> tuple[str, ...]:
+        """Those worth showing. Two grades leave no near miss for the rest to forgive."""
+        return (
+            ("cohen_kappa", "fleiss_kappa", "alpha.nominal") if self.scale.span == 1 else STATISTICS
+        )
+
     def value(self, statistic: str) -> float | None:
         family, _, form = statistic.partition(".")
         found: float | None = getattr(self, family)[form] if form else getattr(self, family)
@@ -84,6 +91,11 @@ class Agreement:
     target: float
     not_blind: int = 0
     """Grades left out because the rater had seen the judge's or a colleague's."""
+
+    @property
+    def aim(self) -> str:
+        """What the target asks of an item's grades, to follow "were"."""
+        return aim_in_words(one.scale for one in self.criteria.values())
 
     @property
     def on_target(self) -> bool:
@@ -132,12 +144,8 @@ def _by_criterion(
     found = [merged[key] for key in sorted(merged)]
     if scale:
         return [(name, scale, rows) for name, rows in found]
-    # A criterion is shown with its scale only where it has grades on two.
-    uses = Counter(name_of(key) for key, _ in found)
-    return [
-        (name_of(key) if uses[name_of(key)] == 1 else key, scale_of(key), rows)
-        for key, rows in found
-    ]
+    names = names_for(key for key, _ in found)
+    return [(names[key], scale_of(key), rows) for key, rows in found]
 
 
 def _refuse_faults(table: GradeTable, rows: Sequence[FileRating]) -> None:

@@ -94,6 +94,8 @@ def leniencies(table: GradeTable, names: Sequence[str]) -> tuple[Leniency, ...]:
 
 def confusions(table: GradeTable) -> tuple[Confusion, ...]:
     """Neighbouring grades that were given to one item, the commonest first."""
+    if table.scale.span == 1:
+        return ()
     given = table.tallies > 0
     both = (given[:, :-1] & given[:, 1:]).sum(axis=0).tolist()
     found = [

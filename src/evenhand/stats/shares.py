@@ -1,9 +1,11 @@
 """Exact, adjacent and divergent: how far apart each item's grades lie."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
+from evenhand.domain.scale import Scale
 from evenhand.stats.grade_table import GradeTable, Integers
 
 TARGET = 0.8
@@ -27,10 +29,12 @@ class Shares:
         """The share that the target is about."""
         return self.exact if self.within_one is None else self.within_one
 
-    @property
-    def measure(self) -> str:
-        """What `agreeing` is called, after a percentage."""
-        return "in full agreement" if self.items and self.within_one is None else "within one"
+
+def aim_in_words(scales: Iterable[Scale]) -> str:
+    narrow = {scale.span == 1 for scale in scales}
+    if narrow == {True}:
+        return "the same"
+    return "within one of each other" + " (on pass/fail, the same)" * (True in narrow)
 
 
 def class_counts(table: GradeTable) -> Integers:

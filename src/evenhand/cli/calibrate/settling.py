@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 Unfinished = Annotated[bool, Option("--unfinished", help="Close before everyone is done.")]
 EveryItem = Annotated[bool, Option("--all", help="Show every item, not just the agenda.")]
 Case = Annotated[str | None, Option("--case", metavar="ID", help="Record just this case's grade.")]
-Grade = Annotated[int | None, Option("--grade", metavar="N", help="The agreed grade.")]
+Grade = Annotated[
+    str | None, Option("--grade", metavar="N", help="The agreed grade, such as 3 or pass.")
+]
 Note = Annotated[str | None, Option("--note", metavar="TEXT", help="Why it is that grade.")]
 Criterion = Annotated[
     str | None, Option("--criterion", metavar="NAME", help="Which, if the round has several.")
@@ -74,7 +76,8 @@ def agree(
         agreed = record_agreed(
             round, case, grade, note=note, criterion=criterion, workspace=workspace
         )
-        output.show(agreed, lambda a: f"Case {a.case} is a {a.grade} on {a.criterion}.", as_json)
+        done = f"Case {agreed.case} is a {agreed.scale.show(agreed.grade)} on {agreed.criterion}."
+        output.show(agreed, lambda _: done, as_json)
     elif as_json or (case, grade, note, criterion) != (None,) * 4:
         raise EvenhandError("Give both --case and --grade, or no option to go item by item.")
     else:
@@ -82,7 +85,7 @@ def agree(
 
 
 def clarify(
-    grade: Annotated[int, Argument(metavar="GRADE", help="From 1 to 5.")],
+    grade: Annotated[str, Argument(metavar="GRADE", help="Such as 3 or pass.")],
     definition: Annotated[str, Argument(metavar="TEXT", help="What that grade now means.")],
     rubric: c.Rubric = None,
     workspace: o.Workspace = None,

@@ -27,6 +27,8 @@ STATISTIC_NAMES = {
     "icc.3,k": "ICC(3,k)",
 }
 WHY_SUITED = {
+    "cohen_kappa": "Cohen's kappa suits two raters who choose between two grades.",
+    "alpha.nominal": "Nominal alpha suits two grades from any number of raters, gaps and all.",
     "weighted_kappa": "Weighted kappa suits two raters: it counts a near miss as nearly right.",
     "alpha.ordinal": "Ordinal alpha suits ordered grades from any number of raters, gaps and all.",
 }
@@ -45,20 +47,25 @@ def render_agreement(result: Agreement, *, full: bool = False) -> RenderableType
         return Group(*(Text(line) for line in (_nothing_to_compare(result), *_left_out(result))))
     parts = [shares_table(result), verdict(result), *map(Text, _left_out(result)), BLANK]
     if not full:
-        hint = Text("For all twelve statistics and every divergent item, add --full.", "dim")
+        hint = Text("For every statistic and every divergent item, add --full.", "dim")
         return Group(*parts, *_suited(result.criteria), *main_disagreements(result), hint)
     for name, one in result.criteria.items():
         parts += [*_statistics(name, one), *every_disagreement(one), BLANK]
-    return Group(*parts, Text(_LEGEND, "dim"))
+    legend = _LEGEND if result.overall.within_one is not None else "0 is chance and 1 is perfect."
+    return Group(*parts, Text(legend, "dim"))
 
 
 def shares_table(result: Agreement) -> RenderableType:
-    figures = ("Items", "Exact", "Adjacent", "Divergent", "Within one")
+    wide = result.overall.within_one is not None
+    figures = (
+        "Items",
+        *(("Exact", "Adjacent", "Divergent", "Within one") if wide else ("Same", "Different")),
+    )
     table = plain_table("Criterion", *figures, f"Target {result.target:.0%}", right=figures)
     for name, one in result.criteria.items():
-        table.add_row(clipped(name), *_shares(one))
+        table.add_row(clipped(name), *_shares(one, wide))
     if len(result.criteria) > 1:
-        table.add_row("All", *_shares(result.overall), style="bold")
+        table.add_row("All", *_shares(result.overall, wide), style="bold")
     return table
 
 
@@ -73,12 +80,17 @@ def verdict(result: Agreement) -> Text:
     )
 
 
-def _shares(one: Shares) -> tuple[str | Text, ...]:
+def _shares(one: Shares, wide: bool) -> tuple[str | Text, ...]:
+    shares = (
+        (one.exact, one.adjacent, one.divergent, one.within_one)
+        if wide
+        else (one.exact, one.divergent)
+    )
+    cells = ("" if share is None else percent(share) for share in shares)
     if one.on_target is None:
-        return "0", "", "", "", "", Text("no overlap", "yellow")
-    shares = (one.exact, one.adjacent, one.divergent, one.within_one)
+        return "0", *cells, Text("no overlap", "yellow")
     met = Text("met", "green") if one.on_target else Text("missed", "red")
-    return f"{one.items:,}", *(percent(share) for share in shares), met
+    return f"{one.items:,}", *cells, met
 
 
 def _nothing_to_compare(result: Agreement) -> str:
@@ -116,14 +128,16 @@ def _is_hollow(one: CriterionAgreement) -> bool:
 
 
 def _statistics(name: str, one: CriterionAgreement) -> Iterator[RenderableType]:
-    within_one = percent_interval(one.intervals["within_one"])
+    aim, key = ("the same", "exact") if one.scale.span == 1 else ("within one", "within_one")
+    interval = percent_interval(one.intervals[key])
     yield heading(
         one_line(name, 40),
-        counted(one.raters, "rater") + f"; within one {within_one} at 95%" * bool(within_one),
+        counted(one.raters, "rater") + f"; {aim} {interval} at 95%" * bool(interval),
     )
     table = plain_table("Statistic", *_COLUMNS, right=("Value",), fill="Reading")
     bases: dict[str, list[str]] = {}
-    for key, title in STATISTIC_NAMES.items():
+    for key in one.statistics:
+        title = STATISTIC_NAMES[key]
         table.add_row(title, *_figure(one, key), style="bold" if key == one.suited else "")
         if basis := one.used.get(key):
             bases.setdefault(f"{counted(basis.items, 'item')} {basis.which}", []).append(title)

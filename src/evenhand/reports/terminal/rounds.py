@@ -48,7 +48,7 @@ def render_result(result: RoundResult, *, every_item: bool = False) -> Renderabl
     if is_newcomer:
         parts.append(heading(f"{counted(len(result.agenda), 'difference')} from the agreed grades"))
     else:
-        aside = "grades more than one point apart"
+        aside = f"grades {result.divergence}"
         parts.append(heading(f"Agenda: {counted(len(result.agenda), 'item')}", aside))
     parts += [render_compared(item) for item in items]
     if len(items) < len(result.agenda):
@@ -60,16 +60,18 @@ def render_result(result: RoundResult, *, every_item: bool = False) -> Renderabl
 
 
 def render_compared(item: ComparedItem, *, brief: bool = True) -> RenderableType:
-    intended = f"; chosen as a {item.intended}" if item.intended and not item.agreed else ""
+    intended, show = "", item.scale.show
+    if item.intended is not None and item.agreed is None:
+        intended = f"; chosen as a {show(item.intended)}"
     lines = [BLANK, heading(f"Case {one_line(item.case, 60)}", item.criterion + intended)]
     for label, text in (("Utterance", item.utterance), ("Response", item.response)):
         if text:
             whole = f"{label}: {text}"
             lines.append(clipped(whole, "dim") if brief else Text(printable(whole)))
-    lines += opinion_lines(item.grades)
-    if item.agreed:
+    lines += opinion_lines(item.grades, item.scale)
+    if item.agreed is not None:
         note = f": {printable(item.note)}" if item.note else ""
-        lines.append(Text.assemble((f"  Agreed {item.agreed}", "bold green"), note))
+        lines.append(Text.assemble((f"  Agreed {show(item.agreed)}", "bold green"), note))
     return Group(*lines)
 
 
@@ -78,7 +80,8 @@ def render_reference(reference: ReferenceSet) -> RenderableType:
         return f"{reference.label} has no agreed grades. Record some: evenhand calibrate agree"
     table = plain_table("Grade", "Case", "Why", fill="Why")
     for one in reference.examples:
-        table.add_row(str(one.grade), clipped(one.case), Text(printable(one.note or "")))
+        grade = reference.rubric.scale.show(one.grade)
+        table.add_row(grade, clipped(one.case), Text(printable(one.note or "")))
     size = counted(len(reference.examples), "response")
     return Group(heading(f"Reference set of {reference.label}", size), table)
 
@@ -106,16 +109,12 @@ def _figures(result: RoundResult) -> Iterator[RenderableType]:
 
 def _newcomer(result: RoundResult) -> Iterator[RenderableType]:
     for rater in result.graded:
-        gaps = [
-            opinion.grade - item.agreed
-            for item in result.compared
-            for opinion in item.grades
-            if item.agreed and opinion.rater == rater
-        ]
+        gaps = result.gaps(rater)
+        near = f" and was within one on {result.near(rater):,}" * result.has_neighbours
         yield Text(
-            f"{one_line(rater, 30)} gave the agreed grade on {gaps.count(0):,} of {len(gaps):,} "
-            f"and was within one on {sum(abs(gap) <= 1 for gap in gaps):,}: "
-            f"{sum(gap > 0 for gap in gaps):,} higher, {sum(gap < 0 for gap in gaps):,} lower."
+            f"{one_line(rater, 30)} gave the agreed grade on {gaps.count(0):,} of {len(gaps):,}"
+            f"{near}: {sum(gap > 0 for gap in gaps):,} higher, "
+            f"{sum(gap < 0 for gap in gaps):,} lower."
         )
 
 

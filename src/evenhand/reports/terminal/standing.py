@@ -101,19 +101,23 @@ def _is_under_way(standing: Standing) -> bool:
 
 
 def _trend(standing: Standing) -> RenderableType:
-    figures = ("Round", "Items", "Exact", "Within one", "Alpha")
+    wide = any(one.scale.span > 1 for one in standing.criteria.values())
+    figures = ("Round", "Items", *(("Exact", "Within one") if wide else ("Same",)), "Alpha")
     table = plain_table(
         "Criterion", figures[0], "Responses", *figures[1:], "95% interval", right=figures
     )
     for name, criterion in standing.criteria.items():
         for row, point in enumerate(criterion.trend):
+            aimed_at = Text(percent(point.agreeing), "green" if point.on_target else "red")
+            shares: list[str | Text] = [percent(point.exact, 0), aimed_at]
+            if point.within_one is None:
+                shares = [aimed_at, ""] if wide else [aimed_at]
             table.add_row(
                 clipped("" if row else name),
                 str(point.round),
                 "fresh" if point.fresh else "discussed",
                 f"{point.items:,}",
-                percent(point.exact, 0),
-                Text(percent(point.within_one), "green" if point.on_target else "red"),
+                *shares,
                 decimal(point.alpha),
                 decimal_interval(point.alpha_interval),
                 style="" if point.fresh else "dim",

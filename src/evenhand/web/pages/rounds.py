@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.scale import HIGHEST, LOWEST
 from evenhand.reports.terminal.agreement import STATISTIC_NAMES
 from evenhand.web.forms import picked
 from evenhand.web.visit import MakerVisit, Visit
@@ -14,10 +15,11 @@ from evenhand.workflows.raters.round_overview import round_overview
 from evenhand.workflows.raters.round_result import close_round
 from evenhand.workflows.raters.round_setup import cancel_round, change_round, repeat_round
 from evenhand.workflows.raters.viewing import discussion_for, people, result_for
+from evenhand.workflows.rubrics.resolve import content, find_named
 
 router = APIRouter(prefix="/raters/rounds/{number}")
 Text = Annotated[str, Form()]
-Grade = Annotated[int, Form(ge=1, le=5)]
+Grade = Annotated[int, Form(ge=LOWEST, le=HIGHEST)]
 
 
 @router.get("")
@@ -86,7 +88,7 @@ def agree(visit: MakerVisit, number: int, position: int, grade: Grade, note: Tex
     )
     onward = f"/items/{following.position}" if following else ""
     return visit.redirect(
-        f"/raters/rounds/{number}{onward}", f"Case {item.case} is agreed: {grade}."
+        f"/raters/rounds/{number}{onward}", f"Case {item.case} is agreed: {item.scale.show(grade)}."
     )
 
 
@@ -94,10 +96,13 @@ def agree(visit: MakerVisit, number: int, position: int, grade: Grade, note: Tex
 def clarify(
     visit: MakerVisit, number: int, position: int, grade: Grade, definition: Text = ""
 ) -> Response:
-    name = discussion_for(visit.store, number, position, visit.name).version.rubric.name
+    rubric = discussion_for(visit.store, number, position, visit.name).version.rubric
+    if content(find_named(visit.store, rubric.name)).scale != rubric.scale:
+        raise EvenhandError(f"{rubric.name} is on another scale by now. Reword it in its editor.")
     text = definition.replace("\r\n", "\n").strip()
-    saved = clarify_grade(grade, text, rubric=name, workspace=visit.store)
-    news = f"Grade {grade} is reworded in {saved.label}." if saved.added else "Nothing had changed."
+    saved = clarify_grade(grade, text, rubric=rubric.name, workspace=visit.store)
+    shown = rubric.scale.show(grade)
+    news = f"Grade {shown} is reworded in {saved.label}." if saved.added else "Nothing had changed."
     return visit.redirect(f"/raters/rounds/{number}/items/{position}", news)
 
 

@@ -1,11 +1,16 @@
 """How well people agree: in a ratings file, or in a workspace."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.events import SILENT, Listener
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.rating import FileRating
+from evenhand.domain.scale import ONE_TO_FIVE, OffScale, Scale, chosen_scale
+from evenhand.domain.scale_doubt import likely_scale, scale_doubt
+from evenhand.domain.written_grade import on_scale
 from evenhand.formats.ratings import read_ratings
 from evenhand.formats.text import PathName
 from evenhand.stats.agreement import DIVERGENT_ITEMS_LISTED, Agreement, measure_agreement
@@ -21,20 +26,45 @@ def agreement(
     run: int | None = None,
     target: float = TARGET,
     listed: int | None = DIVERGENT_ITEMS_LISTED,
+    scale: Scale | str | None = None,
     workspace: "WorkspaceLike" = None,
+    listener: Listener = SILENT,
 ) -> Agreement:
     """Of a file, which needs no workspace; else of a workspace's blind grades, or one run's.
 
-    `listed` caps each criterion's divergent items, and None lists them all.
+    `listed` caps each criterion's divergent items, and None lists them all. `scale` is the file's,
+    and 1-5 unless given.
     """
     if not 0 <= target <= 1:
         raise EvenhandError(f"The target is a share from 0 to 1, such as 0.8, not {target}.")
     if ratings is None:
+        if scale is not None:
+            raise EvenhandError(
+                "A scale is only for a ratings file. Stored grades are on their rubric's scale."
+            )
         # Imported here so that a file's figures do not wait for the database layer.
         from evenhand.workflows.grading.agreement import stored_agreement
 
         return stored_agreement(run, target, listed, workspace)[0]
     if run is not None:
         raise EvenhandError("Give a ratings file or a run, not both.")
-    rows = read_ratings(ratings) if isinstance(ratings, str | PathLike) else ratings
-    return measure_agreement(rows, target=target, listed=listed)
+    chosen = ONE_TO_FIVE if scale is None else chosen_scale(scale)
+    rows = read_ratings(ratings) if isinstance(ratings, str | PathLike) else list(ratings)
+    _refuse_off_scale(rows, chosen)
+    if scale is None and (doubt := scale_doubt([row.grade for row in rows], chosen)):
+        listener.notice(Remark(doubt.cause, Fix("If so, say so", scale=doubt.likely)))
+    return measure_agreement(rows, target=target, listed=listed, scale=chosen)
+
+
+def _refuse_off_scale(rows: Sequence[FileRating], scale: Scale) -> None:
+    for row in rows:
+        try:
+            on_scale(row.grade, scale)
+        except ValueError as fault:
+            other = (
+                likely_scale([row.grade for row in rows]) if isinstance(fault, OffScale) else None
+            )
+            raise EvenhandError(
+                f"{row.rater!r} on case {row.case!r}: {fault}.",
+                *([Fix("Or name the file's scale", scale=other)] if other else []),
+            ) from None

@@ -8,10 +8,14 @@ from statistics import fmean
 
 from sqlalchemy import Connection
 
+from evenhand.domain.criterion import names_for, scale_of
 from evenhand.domain.round import Kind, Round
+from evenhand.domain.scale import Scale
+from evenhand.stats.shares import aim_in_words
 from evenhand.store import rounds, rubrics
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 from evenhand.workflows.raters.due_checks import DAYS_BETWEEN_CHECKS, DueCheck, due_checks
+from evenhand.workflows.raters.pool import in_use
 from evenhand.workflows.raters.round_overview import RoundOverview, overview_of
 from evenhand.workflows.raters.round_result import round_agreement
 
@@ -29,11 +33,16 @@ class TrendPoint:
     fresh: bool
     items: int
     exact: float
-    within_one: float
+    within_one: float | None
+    """None on pass/fail, where the target is for `exact`."""
     on_target: bool
     alpha: float | None
     """Ordinal."""
     alpha_interval: tuple[float, float] | None
+
+    @property
+    def agreeing(self) -> float:
+        return self.exact if self.within_one is None else self.within_one
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,6 +56,7 @@ class CarryOver:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CriterionStanding:
+    scale: Scale
     calibrated: bool
     decided_by: int | None
     """The latest round with enough fresh responses."""
@@ -64,6 +74,10 @@ class Standing:
     due: tuple[DueCheck, ...]
     rounds: tuple[RoundOverview, ...]
 
+    @property
+    def aim(self) -> str:
+        return aim_in_words(one.scale for one in self.criteria.values())
+
 
 def team_standing(*, days: int = DAYS_BETWEEN_CHECKS, workspace: WorkspaceLike = None) -> Standing:
     """A check falls due after `days`. Criteria whose rubrics are archived no longer count."""
@@ -74,7 +88,10 @@ def team_standing(*, days: int = DAYS_BETWEEN_CHECKS, workspace: WorkspaceLike =
         for round in sorted(closed, key=lambda one: (one.closed_at, one.id)):
             for criterion, points in _points(db, round):
                 trends[criterion] += points
-        criteria = {criterion: _standing(trends[criterion]) for criterion in sorted(trends)}
+        criteria = {
+            name: _standing(trends[key], scale_of(key))
+            for key, name in names_for(sorted(trends)).items()
+        }
         carried = [one.carry_over for one in criteria.values() if one.carry_over]
         return Standing(
             calibrated=bool(criteria) and all(one.calibrated for one in criteria.values()),
@@ -88,7 +105,7 @@ def team_standing(*, days: int = DAYS_BETWEEN_CHECKS, workspace: WorkspaceLike =
 def _points(db: Connection, round: Round) -> Iterator[tuple[str, list[TrendPoint]]]:
     items, grades = rounds.items(db, round.id), rounds.grades(db, round.id)
     for version in rubrics.by_id(db, (item.rubric_version_id for item in items)).values():
-        if rubrics.is_archived(db, version.rubric.name):
+        if not in_use(db, version):
             continue
         own = [item for item in items if item.rubric_version_id == version.id]
         yield (
@@ -109,14 +126,15 @@ def _points(db: Connection, round: Round) -> Iterator[tuple[str, list[TrendPoint
                 )
                 for discussed in (True, False)
                 for one in round_agreement(db, own, grades, discussed=discussed).criteria.values()
-                if round.closed_at and one.exact is not None and one.within_one is not None
+                if round.closed_at and one.exact is not None
             ],
         )
 
 
-def _standing(trend: Sequence[TrendPoint]) -> CriterionStanding:
+def _standing(trend: Sequence[TrendPoint], scale: Scale) -> CriterionStanding:
     tests = [point for point in trend if point.fresh and point.items >= FEWEST_FRESH_ITEMS]
     return CriterionStanding(
+        scale=scale,
         calibrated=bool(tests) and tests[-1].on_target,
         decided_by=tests[-1].round if tests else None,
         trend=tuple(trend),

@@ -8,8 +8,10 @@ from statistics import fmean
 
 from sqlalchemy import Connection
 
+from evenhand.domain.criterion import names_for, scale_of
 from evenhand.domain.rating import UNNAMED_RATER, Occasion, Rating
 from evenhand.domain.round import Kind
+from evenhand.domain.scale import Scale
 from evenhand.stats.drift import FALSE_ALARM_RATE, RECENT_ITEMS, Graded, Shift, shifts
 from evenhand.store import grading, ratings, rounds
 from evenhand.workflows.project.opening import WorkspaceLike, opened
@@ -31,6 +33,7 @@ class Period:
 class RaterDrift:
     rater: str
     criterion: str
+    scale: Scale
     flagged: bool
     shift: Shift
     """Since the rater's last calibration round."""
@@ -59,10 +62,12 @@ def rater_drift(*, workspace: WorkspaceLike = None) -> DriftReport:
         if shift.p_value is not None
     )
     rate = FALSE_ALARM_RATE / max(tests.values(), default=1)
+    names = names_for(current)
     found = [
         RaterDrift(
             rater=rater,
-            criterion=criterion,
+            criterion=names[criterion],
+            scale=scale_of(criterion),
             flagged=shift.flagged,
             shift=shift,
             periods=_periods(histories[criterion][rater]),
@@ -106,7 +111,7 @@ def _period(history: _History) -> Period:
     return Period(
         until=history[-1][0].created_at,
         items=len(graded),
-        against_agreed=_mean(one.grade - one.agreed for one in graded if one.agreed),
+        against_agreed=_mean(one.grade - one.agreed for one in graded if one.agreed is not None),
         against_others=_mean(
             one.grade - fmean(one.others.values()) for one in graded if one.others
         ),

@@ -8,11 +8,13 @@ from typing import Literal
 
 from sqlalchemy import Connection
 
+from evenhand.domain.criterion import names_for
 from evenhand.domain.rating import UNNAMED_RATER
 from evenhand.domain.round import Kind
 from evenhand.domain.rubric import RubricVersion
 from evenhand.domain.wording import listed
 from evenhand.store import grading, rounds, rubrics
+from evenhand.workflows.raters.pool import in_use
 
 DAYS_BETWEEN_CHECKS = 30
 
@@ -35,10 +37,11 @@ class _Record:
 
 
 def due_checks(db: Connection, today: datetime, days: int) -> tuple[DueCheck, ...]:
-    records = _records(db)
+    records, teams = _records(db), grading.raters_by_criterion(db)
+    names = names_for(teams)
     return tuple(
-        DueCheck(criterion=criterion, cause=cause, message=message)
-        for criterion, raters in grading.raters_by_criterion(db).items()
+        DueCheck(criterion=names[criterion], cause=cause, message=message)
+        for criterion, raters in teams.items()
         for cause, message in _causes(db, records[criterion], raters - {UNNAMED_RATER}, today, days)
     )
 
@@ -68,7 +71,7 @@ def _causes(
             yield "never_checked", "Several people grade, and they have never had a check."
         return
     checked_at, version = record.last
-    if rubrics.is_archived(db, version.rubric.name):
+    if not in_use(db, version):
         return
     if new := sorted(raters - record.raters):
         yield "new_rater", f"New since the last check: {listed(new)}."

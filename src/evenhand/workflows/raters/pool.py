@@ -73,9 +73,8 @@ def pool_of(db: Connection, run: Run) -> Pool:
     for result in results.of_run(db, run):
         key = result.response_key
         if key and keys.setdefault(result.case, key) == key and result.rubric:
-            both = result.grade and result.human_grade
-            contested = result.disputed or bool(both and result.grade != result.human_grade)
-            grade = result.human_grade or result.grade
+            grade = result.grade if result.human_grade is None else result.human_grade
+            contested = result.disputed or result.grade not in (None, grade)
             known[key, criteria[result.rubric]] = Candidate(key, grade, contested)
     if not keys:
         raise EvenhandError(
@@ -85,6 +84,14 @@ def pool_of(db: Connection, run: Run) -> Pool:
 
 
 def latest_versions(db: Connection, versions: Iterable[RubricVersion]) -> list[RubricVersion]:
-    """Today's text of these rubrics, one for each criterion."""
-    latest = (rubrics.find(db, version.rubric.name) or version for version in versions)
+    """Today's text of these rubrics, one for each criterion, unless the scale has since changed."""
+    found = ((version, rubrics.find(db, version.rubric.name) or version) for version in versions)
+    latest = (new if new.rubric.scale == old.rubric.scale else old for old, new in found)
     return list({version.rubric.criterion_key: version for version in latest}.values())
+
+
+def in_use(db: Connection, version: RubricVersion) -> bool:
+    """Whether its rubric is neither archived nor on another scale by now."""
+    latest = rubrics.find(db, version.rubric.name) or version
+    same_scale = latest.rubric.scale == version.rubric.scale
+    return same_scale and not rubrics.is_archived(db, version.rubric.name)

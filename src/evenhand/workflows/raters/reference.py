@@ -1,18 +1,20 @@
 """What the group settles: agreed grades, which make the reference set, and clearer rubrics."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeVar
 
+from evenhand.domain.criterion import names_for, scale_of
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix
-from evenhand.domain.grading import checked_grade, checked_reason
+from evenhand.domain.grading import checked_reason
 from evenhand.domain.names import canonical
 from evenhand.domain.rating import Occasion, Rating
 from evenhand.domain.response import Response
 from evenhand.domain.rubric import GradeDefinition, Rubric, RubricVersion
+from evenhand.domain.scale import Scale
 from evenhand.domain.wording import listed
+from evenhand.domain.written_grade import given_grade
 from evenhand.store import ratings, responses, rounds, rubrics
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.grading.agreement import case_labels
@@ -31,6 +33,7 @@ class AgreedGrade:
     round: int
     case: str
     criterion: str
+    scale: Scale
     grade: int
     note: str | None
 
@@ -56,7 +59,7 @@ class ReferenceSet:
 def record_agreed(
     round: int | None,
     case: str,
-    grade: int,
+    grade: int | str,
     *,
     note: str | None = None,
     criterion: str | None = None,
@@ -67,11 +70,15 @@ def record_agreed(
         current = closed_round(db, round)
         items = rounds.items(db, current.id)
         labels = case_labels(db, (item.response_key for item in items))
-        of_case = {i.criterion: i for i in items if labels[i.response_key] == case.strip()}
+        names = names_for(item.criterion for item in items)
+        of_case = {names[i.criterion]: i for i in items if labels[i.response_key] == case.strip()}
         if not of_case:
             known = listed(sorted(labels.values()), 15)
             raise EvenhandError(f"Round {current.id} has no case {case!r}. It has {known}.")
-        item = _one_of(of_case, criterion and canonical(criterion), "criterion")
+        named = criterion if criterion is None or criterion in of_case else canonical(criterion)
+        item = _one_of(of_case, named, "criterion")
+        scale = scale_of(item.criterion)
+        grade = given_grade(grade, scale)
         earlier = rounds.agreed(db).get((item.response_key, item.criterion))
         kept = earlier.reason if earlier and earlier.grade == grade and note is None else None
         rating = Rating(
@@ -79,7 +86,7 @@ def record_agreed(
             criterion=item.criterion,
             rubric_version_id=item.rubric_version_id,
             rater=THE_GROUP,
-            grade=checked_grade(grade),
+            grade=grade,
             reason=checked_reason(note) or kept,
             blind=False,
             occasion=Occasion.AGREED,
@@ -88,7 +95,12 @@ def record_agreed(
         if not earlier or (earlier.grade, earlier.reason) != (rating.grade, rating.reason):
             ratings.add(db, [rating])
     return AgreedGrade(
-        round=current.id, case=case, criterion=item.criterion, grade=grade, note=rating.reason
+        round=current.id,
+        case=case,
+        criterion=names[item.criterion],
+        scale=scale,
+        grade=grade,
+        note=rating.reason,
     )
 
 
@@ -135,21 +147,22 @@ def promote_example(
     own = GradeDefinition(
         definition=reference.rubric.definition(example.grade), example=example.response.text
     )
-    note = f"Case {example.case} is the example of a {example.grade}"
+    note = f"Case {example.case} is the example of a {reference.rubric.scale.show(example.grade)}"
     return _save_grade_text(reference.rubric, example.grade, own, note, workspace)
 
 
 def clarify_grade(
-    grade: int, definition: str, *, rubric: str | None = None, workspace: WorkspaceLike = None
+    grade: int | str, definition: str, *, rubric: str | None = None, workspace: WorkspaceLike = None
 ) -> Saved:
     """Reword what a grade means, in a new version. Its example stays."""
     with opened(workspace, create=False) as store:
         current = content(_rubric(store, rubric))
-        earlier = current.grades.get(checked_grade(grade))
+        grade = given_grade(grade, current.scale)
+        earlier, shown = current.grades.get(grade), current.scale.show(grade)
         if not definition.strip():
-            raise EvenhandError(f"Say what a {grade} means; the definition is empty.")
+            raise EvenhandError(f"Say what a {shown} means; the definition is empty.")
         own = GradeDefinition(definition=definition, example=earlier.example if earlier else None)
-        return _save_grade_text(current, grade, own, f"The group clarified grade {grade}", store)
+        return _save_grade_text(current, grade, own, f"The group clarified grade {shown}", store)
 
 
 def _save_grade_text(
@@ -165,8 +178,9 @@ def _rubric(store: Workspace, name: str | None) -> Rubric | RubricVersion:
     with store.reading() as db:
         every = rounds.every(db) or [rounds.get(db)]
         used = (item.rubric_version_id for one in every for item in rounds.items(db, one.id))
-        latest: Iterable[RubricVersion] = latest_versions(db, rubrics.by_id(db, used).values())
-    return _one_of({version.rubric.name: version for version in latest}, None, "rubric")
+        latest = latest_versions(db, rubrics.by_id(db, used).values())
+    names = {version.rubric.name: version.rubric.name for version in latest}
+    return find_named(store, _one_of(names, None, "rubric"))
 
 
 def _one_of(choices: dict[str, T], chosen: str | None, option: str) -> T:

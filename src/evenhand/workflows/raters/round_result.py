@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from evenhand.domain.criterion import scale_of
+from evenhand.domain.criterion import names_for, scale_of
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix
 from evenhand.domain.rating import FileRating, Occasion, Rating
 from evenhand.domain.round import Kind, Round, RoundGrade, RoundItem
+from evenhand.domain.scale import Scale
 from evenhand.domain.wording import listed
 from evenhand.stats.agreement import Agreement, Opinion, measure_agreement, opinions
 from evenhand.store import ratings, responses, rounds, rubrics, sightings
@@ -30,6 +31,7 @@ class ComparedItem:
     position: int
     case: str
     criterion: str
+    scale: Scale
     utterance: str
     response: str
     grades: tuple[Opinion, ...]
@@ -48,9 +50,38 @@ class RoundResult(RoundOverview):
     """Of the blind grades on responses that the team had not discussed."""
     discussed: Agreement
     agenda: tuple[ComparedItem, ...]
-    """Grades more than one point apart, the widest first. For a newcomer, every difference."""
+    """Divergent items, the widest first. For a newcomer, every difference."""
     compared: tuple[ComparedItem, ...]
     """Every item."""
+
+    @property
+    def divergence(self) -> str:
+        """What puts grades on the agenda, to follow "grades"."""
+        narrow = any(item.scale.span == 1 for item in self.compared)
+        if not self.has_neighbours:
+            return "that differ"
+        return "more than one point apart" + " or, on pass/fail, different" * narrow
+
+    def gaps(self, rater: str) -> list[int]:
+        """The rater's grade minus the agreed one, on each item that has both."""
+        return [gap for gap, _ in self._against_agreed(rater)]
+
+    def near(self, rater: str) -> int:
+        """On how many of those items the two do not diverge."""
+        return sum(abs(gap) < scale.disputed_range for gap, scale in self._against_agreed(rater))
+
+    def _against_agreed(self, rater: str) -> list[tuple[int, Scale]]:
+        return [
+            (opinion.grade - item.agreed, item.scale)
+            for item in self.compared
+            for opinion in item.grades
+            if item.agreed is not None and opinion.rater == rater
+        ]
+
+    @property
+    def has_neighbours(self) -> bool:
+        """Whether "within one" means anything on some item's scale."""
+        return any(item.scale.span > 1 for item in self.compared)
 
 
 def close_round(
@@ -87,7 +118,7 @@ def round_result(round: int | None = None, *, workspace: WorkspaceLike = None) -
         agenda = (
             item
             for item in compared
-            if item.range >= (1 if newcomer else scale_of(item.criterion).disputed_range)
+            if item.range >= (1 if newcomer else item.scale.disputed_range)
         )
         return RoundResult(
             **vars(overview_of(db, current)),
@@ -160,7 +191,7 @@ def _compared(
     given = defaultdict(list)
     for one in grades:
         given[one.position].append(Opinion(one.rater, one.grade, one.reason))
-    compared = []
+    compared, names = [], names_for(item.criterion for item in items)
     for item in items:
         settled = agreed.get((item.response_key, item.criterion))
         numbers = [opinion.grade for opinion in given[item.position]]
@@ -170,7 +201,8 @@ def _compared(
             ComparedItem(
                 position=item.position,
                 case=labels[item.response_key],
-                criterion=item.criterion,
+                criterion=names[item.criterion],
+                scale=scale_of(item.criterion),
                 utterance=texts[item.response_key].utterance,
                 response=texts[item.response_key].text,
                 grades=opinions(given[item.position]),

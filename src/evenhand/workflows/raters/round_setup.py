@@ -174,7 +174,7 @@ def _found(store: Workspace, named: _Rubrics) -> list[Rubric | RubricVersion]:
 
 
 def _stored(db: Connection, found: Sequence[Rubric | RubricVersion]) -> list[RubricVersion]:
-    if len({content(one).criterion_key for one in found}) < len(found):
+    if len({content(one).criterion_name for one in found}) < len(found):
         raise EvenhandError("Two of these rubrics grade the same criterion. Name only one of them.")
     return [
         one
@@ -231,7 +231,8 @@ def _choose(db: Connection, pool: Pool, round: Round, lead: RubricVersion, size:
     if round.kind is Kind.CHECK:
         return random.sample(keys, min(size, len(keys)))
     criterion = lead.rubric.criterion_key
-    return span_the_scale([pool.candidate(key, criterion) for key in keys], size, random)
+    candidates = [pool.candidate(key, criterion) for key in keys]
+    return span_the_scale(candidates, size, random, lead.rubric.scale)
 
 
 def _added(

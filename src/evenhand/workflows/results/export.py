@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from evenhand.domain.criterion import name_of
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix
 from evenhand.domain.result import Result, StepResult
@@ -46,7 +47,10 @@ def export(run: int | None = None, *, to: str | Path, workspace: WorkspaceLike =
         headings += ["ai_score"] * stored_results.any_score(db, stored.id)
         headings += ["step_results"] if "steps" in headings else []
         headings += ["agent_seconds", FINGERPRINT] if stored.plan.agent else [FINGERPRINT]
-        records = (_record(whole, versions) for whole in exporting.whole_results(db, stored))
+        in_words = Path(to).suffix.lower() != ".jsonl"
+        records = (
+            _record(whole, versions, in_words) for whole in exporting.whole_results(db, stored)
+        )
         write_table(to, headings, (list(map(record.get, headings)) for record in records))
         counts, pending = stored_results.tally(db, stored.id)
     return Exported(stored.id, str(to), counts.total + pending)
@@ -57,7 +61,8 @@ def exported_results(done: Exported, workspace: WorkspaceLike) -> Iterator[Resul
         yield from stored_results.of_run(db, runs.get(db, done.run))
 
 
-def _record(whole: WholeResult, versions: Mapping[int, RubricVersion]) -> Record:
+def _record(whole: WholeResult, versions: Mapping[int, RubricVersion], in_words: bool) -> Record:
+    """`in_words` writes Pass and Fail for people, where JSON has 1 and 0."""
     result, version = whole.result, whole.rubric_version_id
     record = case_record(whole.case) | {
         "outcome": result.outcome,
@@ -68,7 +73,7 @@ def _record(whole: WholeResult, versions: Mapping[int, RubricVersion]) -> Record
         "human_reason": result.human_reason,
         "error": result.error,
         "raw_grade": result.raw_grade,
-        "criterion": whole.criterion,
+        "criterion": whole.criterion and name_of(whole.criterion),
         "applied_rubric": None if version is None else versions[version].label,
         "applied_passing_grade": result.passing_grade,
         "repeat": result.repeat + 1,
@@ -76,6 +81,10 @@ def _record(whole: WholeResult, versions: Mapping[int, RubricVersion]) -> Record
         "agent_seconds": result.agent_seconds,
         FINGERPRINT: whole.fingerprint,
     }
+    if in_words and version is not None and (scale := versions[version].rubric.scale).pass_fail:
+        for column in ("ai_grade", "human_grade", "raw_grade", "applied_passing_grade"):
+            if isinstance(grade := record[column], int):
+                record[column] = scale.show(grade)
     if result.response is not None:
         record |= {"response": result.response, "context": whole.context}
     return record

@@ -1,10 +1,13 @@
 """A cases file in another format, or in another tool's layout."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from evenhand.domain.case import CaseSet
 from evenhand.domain.errors import EvenhandError, InputError
 from evenhand.domain.fix import Fix
+from evenhand.domain.scale import Scale
 from evenhand.formats.cases import read_cases
 from evenhand.formats.layouts import Layout, lay_out
 from evenhand.formats.sheets import check_table_path, write_json_lines, write_table
@@ -29,7 +32,7 @@ def convert(cases: str | Path, *, to: str | Path, layout: str = "evenhand") -> C
         raise InputError(str(cases), found.problems)
     if Path(to).exists() and Path(to).samefile(cases):
         raise EvenhandError(f"{to} is the file being converted.", Fix("Give another name", to=True))
-    table = lay_out(found, chosen)
+    table = lay_out(found, chosen, _scales(found, Path(cases)) if chosen is Layout.KIT else None)
     if not table.cases:
         raise EvenhandError(" ".join([*table.notices, "No case is left to write."]))
     if chosen is Layout.FOUNDRY:
@@ -38,6 +41,20 @@ def convert(cases: str | Path, *, to: str | Path, layout: str = "evenhand") -> C
         rows = (list(map(record.get, table.headings)) for record in table.records)
         write_table(to, table.headings, rows)
     return Converted(str(to), chosen, table.cases, (*found.notices, *table.notices))
+
+
+def _scales(found: CaseSet, file: Path) -> dict[str, Scale]:
+    """Of the rubrics that cases name. One that is not found here may well be the Kit's own."""
+    from evenhand.workflows.project.opening import opened_if_any
+    from evenhand.workflows.rubrics.resolve import content, find_rubric
+
+    scales = {}
+    names = {one.rubric for case in found.cases for one in (case, *case.steps) if one.rubric}
+    with opened_if_any(None) as store:
+        for name in sorted(names):
+            with suppress(EvenhandError):
+                scales[name] = content(find_rubric(store, name, beside=file.parent)).scale
+    return scales
 
 
 def _layout(name: str, to: Path) -> Layout:
