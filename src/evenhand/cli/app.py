@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from evenhand.cli.record import record_changes
 from evenhand.domain.errors import EvenhandError
 
 BAD_INPUT = 2
@@ -60,6 +61,7 @@ def _load(name: str) -> Any:
         parent.add_typer(verb, name=name)
         command = typer.main.get_group(parent).commands[name]
     command.name, command.rich_help_panel = name, _PANELS[name]
+    record_changes(command, name)
     return _tidied(command)
 
 

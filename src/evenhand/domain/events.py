@@ -1,5 +1,10 @@
 """How work in progress speaks to whoever waits for it."""
 
+from contextvars import ContextVar
+
+changed_workspaces: ContextVar[set[str] | None] = ContextVar("changed_workspaces", default=None)
+"""A front end that keeps a record sets it, and learns where its work wrote."""
+
 
 class Listener:
     """Hears nothing by default. The terminal and the web app override what they show."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from datetime import UTC, datetime
 from importlib.resources import files
 from typing import Literal
 
@@ -40,7 +41,7 @@ def environment(*loaders: BaseLoader) -> Environment:
     jinja.filters.update(
         percent=text.percent,
         decimal=text.decimal,
-        time=text.local_time,
+        time=_time,
         one_line=text.one_line,
         counted=counted,
         listed=listed,
@@ -86,6 +87,12 @@ def _citing(reason: str, turns: int) -> Markup:
         return f'<a href="#turn-{int(number[0])}">{number[0]}</a>' if known else number[0]
 
     return Markup(_CITATION.sub(lambda found: re.sub(r"\d+", link, found[0]), escape(reason)))
+
+
+def _time(moment: datetime) -> Markup:
+    """In UTC, which the web app's script turns into the reader's own zone."""
+    utc = moment.astimezone(UTC)
+    return Markup(f'<time datetime="{utc:%Y-%m-%dT%H:%MZ}">{utc:%Y-%m-%d %H:%M} UTC</time>')
 
 
 def _excerpt(whole: str, length: int) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from evenhand.domain.accounts import Author, Change
 from evenhand.store import changes, users
 from evenhand.store.workspace import Workspace
+from evenhand.workflows.accounts.users import at_this_machine, has_users
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 
 
@@ -19,6 +20,13 @@ def write_down(
 ) -> None:
     with store.writing() as db:
         changes.add(db, by, action, target, detail, refused=refused)
+
+
+def write_down_command(location: str, action: str, target: str) -> None:
+    """One person alone keeps no record."""
+    with opened(location, create=False) as store:
+        if has_users(store):
+            write_down(store, at_this_machine(), action, target, None, refused=False)
 
 
 def read_record(

@@ -64,7 +64,7 @@ def join_with_password(store: Workspace, code: str, password: str, browser: Brow
     hashed = passwords.hashed(password)
     with store.writing() as db:
         user = _invited(db, code)
-        _start_afresh(db, user, hashed)
+        _start_afresh(db, user, hashed, Kind.TOKEN)
         return _open_session(db, user, browser, "accept invitation", "with a password")
 
 
@@ -78,7 +78,7 @@ def join_with_provider(
                 f"That account already signs in here as {holder.name}, so it cannot also be "
                 f"{user.name}. Open the link again, and use another account."
             )
-        _start_afresh(db, user, account)
+        _start_afresh(db, user, account, Kind.TOKEN)
         return _open_session(db, user, browser, "accept invitation", "through the provider")
 
 
@@ -122,9 +122,10 @@ def _invited(db: Connection, code: str) -> User:
     )
 
 
-def _start_afresh(db: Connection, user: User, way: str | ProviderAccount) -> None:
+def _start_afresh(db: Connection, user: User, way: str | ProviderAccount, *also: Kind) -> None:
+    """An admin's reset ends tokens too: whoever took the account over may have made some."""
     users.set_sign_in(db, user, way)
-    credentials.revoke_all(db, user, Kind.INVITATION, Kind.SESSION)
+    credentials.revoke_all(db, user, Kind.INVITATION, Kind.SESSION, *also)
     attempts.forget(db, user.name)
 
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.events import changed_workspaces
 from evenhand.domain.fix import Fix
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.project.settings import load_settings
@@ -31,7 +32,11 @@ def opened(workspace: WorkspaceLike, *, create: bool = True) -> Iterator[Workspa
             Fix("Or name another workspace", workspace=True),
         )
     with Workspace(location) as store:
-        yield store
+        try:
+            yield store
+        finally:
+            if store.changed and (changed := changed_workspaces.get()) is not None:
+                changed.add(str(location))
 
 
 @contextmanager
