@@ -7,8 +7,11 @@ case again, with each row's grades under its criterion.
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
+from evenhand.domain.case import Case
+from evenhand.domain.conversation import Exchange, case_fields, with_answer
 from evenhand.domain.errors import Problem
-from evenhand.domain.response import Response
+from evenhand.domain.grading_rules import response_of
+from evenhand.domain.response import Reply
 from evenhand.domain.wording import counted, listed
 from evenhand.formats.case_fields import CASE_HEADINGS
 from evenhand.formats.case_rows import Draft
@@ -50,6 +53,7 @@ def restored(
     """With `for_a_run`, each fingerprint stays in `extra`, to be compared with a run's own."""
     is_export = _EXPORT_KEYS.issubset(keys)
     ours = _RESULT_KEYS if is_export else {FINGERPRINT}
+    drafts = map(_with_its_turns, drafts) if is_export else drafts
     rows = ((draft, _take(draft, ours)) for draft in drafts)
     checked = _with_fingerprints(rows) if for_a_run else _without_stale_grades(rows, notices)
     return _merged(checked, problems, notices) if is_export else (draft for draft, _ in checked)
@@ -65,7 +69,7 @@ def _without_stale_grades(rows: Iterable[_Row], notices: list[str]) -> Iterator[
     edited = []
     for draft, result in rows:
         stated = result.get(FINGERPRINT)
-        if stated and (draft.ratings or draft.recorded) and stated != _fingerprint(draft):
+        if stated and (draft.ratings or draft.recorded) and stated not in _fingerprints(draft):
             draft.ratings, draft.recorded = [], []
             edited.append(draft.place)
         yield draft, result
@@ -77,10 +81,23 @@ def _without_stale_grades(rows: Iterable[_Row], notices: list[str]) -> Iterator[
         )
 
 
-def _fingerprint(draft: Draft) -> str:
-    seen = ("utterance", "context", "expected_response", "history")
-    beside = {name: draft.fields[name] for name in seen if name in draft.fields}
-    return Response(case="", text=draft.fields.get("response", ""), **beside).fingerprint
+def _fingerprints(draft: Draft) -> tuple[str, str]:
+    """Of the words, as format 0001 exported it, and of every turn."""
+    seen = ("utterance", "response", "context", "expected_response", "history", "turns")
+    case = Case(id="", **{name: draft.fields[name] for name in seen if name in draft.fields})
+    response = response_of(case, case.recorded_reply or Reply(messages=()))
+    return response.fingerprint, response.whole_fingerprint
+
+
+def _with_its_turns(draft: Draft) -> Draft:
+    """Beside a conversation, an export's cells are of the last answer, which may not end it."""
+    fields = draft.fields
+    if turns := fields.get("turns"):
+        answered = Exchange.last_answered(with_answer(turns, fields.get("response", "")))
+        edited = replace(answered, utterance=fields.get("utterance", ""))
+        fields |= case_fields(edited.turns)
+        draft.fields = {name: value for name, value in fields.items() if value is not None}
+    return draft
 
 
 def _take(draft: Draft, keys: Collection[str]) -> dict[str, str]:
@@ -133,7 +150,7 @@ def _merged(rows: Iterable[_Row], problems: list[Problem], notices: list[str]) -
 
 
 def _answer(draft: Draft) -> tuple[object, ...]:
-    return tuple(draft.fields.get(name) for name in ("utterance", "response", "context"))
+    return tuple(draft.fields.get(name) for name in ("utterance", "response", "context", "turns"))
 
 
 def _absorb(case: Draft, row: Draft, problems: list[Problem]) -> None:

@@ -16,6 +16,8 @@ from evenhand.store.sql import batches, upsert
 from evenhand.store.tables.base import now
 from evenhand.store.tables.runs import responses
 
+_OF_THE_WHOLE = ("whole_fingerprint", "turns", "opening")
+
 
 def add(db: Connection, keyed: Sequence[tuple[str, Response]]) -> list[str]:
     """Store responses under the keys proposed, and give the keys that they got."""
@@ -51,10 +53,11 @@ def add(db: Connection, keyed: Sequence[tuple[str, Response]]) -> list[str]:
             "expected_response": response.expected_response,
             "context": response.context,
             "history": response.history or None,
+            "opening": next((turn.text for turn in response.history if turn.role == "user"), None),
             "turns": shared.packed(response.turns) or None,
         }
     upsert(db, responses, rows.values(), update=["case_group"])
-    upsert(db, responses, (rows[key] for key in completed), update=["whole_fingerprint", "turns"])
+    upsert(db, responses, (rows[key] for key in completed), update=_OF_THE_WHOLE)
     return keys
 
 

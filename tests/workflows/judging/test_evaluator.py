@@ -98,7 +98,7 @@ def test_a_correction_applies_to_its_own_judge_alone(judge_server):
         assert Evaluator(rubric, judge="openai:other")(response="Boots.")["trail_guide"] == 4
 
 
-def test_an_agents_messages_are_graded_without_its_tool_calls(judge_server):
+def test_an_agents_messages_are_graded_with_its_tool_calls(judge_server):
     Evaluator(RUBRIC, judge="openai:m")(
         query=[{"role": "system", "content": "Sell."}, {"role": "user", "content": "Boots?"}],
         response=[
@@ -108,7 +108,19 @@ def test_an_agents_messages_are_graded_without_its_tool_calls(judge_server):
         ],
     )
     (request,) = judge_server.requests
-    assert (request.part("utterance"), request.response) == ("Boots?", "We have three.")
+    names = ("1-system", "2-user", "3-tool-call", "4-result-of-turn-3", "5-response")
+    shown = [request.part(f"turn-{name}") for name in names]
+    assert shown == ["Sell.", "Boots?", "stock", "3", "We have three."]
+
+
+def test_a_whole_conversation_is_graded_however_it_ends(judge_server):
+    said = [("user", "Boots?"), ("assistant", "Yes."), ("user", "Thanks.")]
+    messages = [{"role": role, "content": text} for role, text in said]
+    for scope in ("conversation", "response"):
+        Evaluator(RUBRIC.replace(scope=scope), judge="openai:m")(conversation=messages)
+    whole, last = judge_server.requests
+    assert (whole.part("turn-2-agent"), whole.part("turn-3-user")) == ("Yes.", "Thanks.")
+    assert (last.part("turn-2-response"), last.part("turn-3-user")) == ("Yes.", None)
 
 
 def test_a_row_is_not_judged_with_itself_as_an_example(judge_server):

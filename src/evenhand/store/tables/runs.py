@@ -35,6 +35,7 @@ responses = Table(
     Column("history", Document(tuple[Turn, ...])),
     Column("whole_fingerprint", Text),  # null in format 0001, which kept only the words
     Column("turns", Document(tuple[Turn, ...])),
+    Column("opening", Prose),  # the user's first message, where that is not the utterance
 )
 
 # A judge's instructions, and the system prompts of conversations.

@@ -75,11 +75,13 @@ def _form(
     cells: dict[str, str],
     error: str | None = None,
 ) -> Response:
+    case = editing.find_case(stored, number, workspace=visit.store) if number else None
     return visit.page(
         "sets/case.html",
         400 if error else 200,
         stored=stored,
         number=number,
+        turns=case.exchange.turns if case and (case.turns or case.history) else (),
         cells=editing.cells_of() | cells,
         rubrics=[one.name for one in list_rubrics(workspace=visit.store).rubrics],
         operators=[one.value for one in Operator],

@@ -10,14 +10,16 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
+from evenhand.domain.case import Case
 from evenhand.domain.errors import EvenhandError
-from evenhand.domain.grading_rules import why_lapsed
+from evenhand.domain.grading_rules import nothing_to_grade, response_of, why_lapsed
 from evenhand.domain.judgement import Question
 from evenhand.domain.response import Response
 from evenhand.domain.rubric import Rubric
 from evenhand.domain.run import Mode
 from evenhand.formats.cells import passages
-from evenhand.formats.conversation import last_exchange
+from evenhand.formats.conversations.loose_json import decoded
+from evenhand.formats.conversations.messages import last_exchange, messages_in
 from evenhand.formats.json_text import cell_text
 from evenhand.judges.protocol import Judge
 from evenhand.judges.registry import open_judge
@@ -69,9 +71,12 @@ class Evaluator:
     ) -> dict[str, Any]:
         """The grade, under keys like those of Foundry's own evaluators.
 
-        Of a conversation, the last answer is graded. Raises EvenhandError where there is no grade.
+        The rubric's scope says whether a conversation is graded whole, or by its last answer.
+        Raises EvenhandError where there is no grade.
         """
         graded = _response(query, response, context, ground_truth, conversation)
+        if fault := nothing_to_grade(graded, self._rubric.scope):
+            raise EvenhandError(fault)
         question = question_about(graded, self._rubric, self._form)
         judgement, grade, _ = self._desk.ask(question).result()
         if grade is None:
@@ -112,25 +117,22 @@ class _Desk:
 def _response(query: Any, answer: Any, context: Any, truth: Any, conversation: Any) -> Response:
     """Read as the same row would be in a file."""
     try:
-        if cell_text(answer) or not cell_text(conversation):
-            conversation = [*_messages(query, "user"), *_messages(answer, "assistant")]
-        said = last_exchange(conversation)
-        context, truth = passages(cell_text(context)), cell_text(truth)
+        parts = last_exchange([*_messages(query, "user"), *_messages(answer, "assistant")])
+        said = parts
+        if messages_in(conversation) or (cell_text(conversation) and not cell_text(answer)):
+            said = last_exchange(decoded(conversation))
+            said |= {name: parts[name] for name in ("utterance", "response") if parts[name]}
+        said["context"] = passages(cell_text(context)) or said["context"] or None
+        said["response"] = said["response"] or ("" if answer == "" else None)
+        case = Case(id="", expected_response=cell_text(truth) or None, **said)
     except ValueError as fault:
         raise EvenhandError(f"The row cannot be read: {fault}.") from None
-    if not said["response"] and answer != "":
+    if (reply := case.recorded_reply) is None:
         raise EvenhandError(
-            "The row has no response. Give it `response`, or a `conversation` that ends with the "
-            "assistant's answer; evaluator_config maps columns that have other names."
+            "The row has no response. Give it `response`, or a `conversation` in which the "
+            "assistant answers; evaluator_config maps columns that have other names."
         )
-    return Response(
-        case="",
-        text=said["response"],
-        utterance=said["utterance"],
-        context=context or said["context"] or None,
-        expected_response=truth or None,
-        history=said["history"],
-    )
+    return response_of(case, reply)
 
 
 def _messages(value: Any, role: str) -> list[Any]:

@@ -19,6 +19,7 @@ def upgrade() -> None:
 def _keep_every_turn() -> None:
     op.add_column("responses", sa.Column("whole_fingerprint", sa.Text()))
     op.add_column("responses", sa.Column("turns", sa.Text()))
+    op.add_column("responses", sa.Column("opening", sa.Text()))
     op.add_column("judgements", sa.Column("prompt_opening_key", sa.Text()))
 
 
