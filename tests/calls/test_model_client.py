@@ -1,3 +1,5 @@
+import gzip
+import json
 import socket
 import threading
 
@@ -8,6 +10,16 @@ from tests.support.asking import ask, ask_all, numbered
 from tests.support.judge_server import HANG_UP, KEY, QUOTA_SPENT, Fault, Raw, rate_limited
 
 SPEND_LIMIT = b'{"error": {"details": {"error_code": "enforced_spend_limit_reached"}}}'
+
+
+def raw(document, status=200):
+    return Raw(json.dumps(document).encode(), status)
+
+
+def gemini_quota(period):
+    details = [{"violations": [{"quotaId": f"GenerateRequestsPer{period}PerProjectPerModel"}]}]
+    error = {"code": 429, "message": "Quota exceeded. Please retry in 0.01s.", "details": details}
+    return raw([{"error": error}], 429)
 
 
 @pytest.mark.parametrize(
@@ -27,6 +39,11 @@ SPEND_LIMIT = b'{"error": {"details": {"error_code": "enforced_spend_limit_reach
         ("anthropic:m", Fault(400, "Your credit balance is too low."), "Add credit"),
         ("azure:m", rate_limited(86400), "1,440 minutes"),
         ("openai:m", Raw(b"", 307, {"Location": "/v1/messages"}), "redirects"),
+        ("openai:m", gemini_quota("Day"), "daily quota"),
+        ("openai:m", Fault(429, "Rate limit exceeded: free-models-per-day"), "daily quota"),
+        ("openai:m", Fault(429, "Please try again in 1h2m3.5s."), "63 minutes"),
+        ("openai:m", Fault(422, "Over its cap.", type="budget_exceeded"), "Add credit"),
+        ("openai:m", raw({"error": "Unexpected endpoint or method."}), "usually ends in /v1"),
     ],
 )
 def test_a_fault_of_the_whole_run_stops_it_at_the_first_call(judge_server, spec, reply, fix):
@@ -50,11 +67,53 @@ def test_a_fault_of_the_whole_run_stops_it_at_the_first_call(judge_server, spec,
         Raw(b'{"choices": []}'),
         Raw(b"\xff"),
         HANG_UP,
+        gemini_quota("Minute"),
+        Fault(402, headers={"Retry-After": "0.01"}),
+        raw({"choices": [{"message": {"content": '{"grade": 1}'}, "finish_reason": "error"}]}),
     ],
 )
 def test_a_passing_fault_is_tried_again(judge_server, spec, fault):
     judge_server.script = lambda request: fault if request.attempt < 3 else 4
     assert ask(spec=spec).grade == 4
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        raw({"choices": [{"finish_reason": "error", "error": {"code": 502, "message": "Busy"}}]}),
+        raw({"object": "error", "code": 503, "message": "Busy"}),
+        raw({"error": {"code": "429", "message": "Busy"}}),
+        raw({"error": {"message": "Provider returned error", "metadata": {"raw": "Busy"}}}, 502),
+        raw({"detail": "Busy"}),
+    ],
+)
+def test_a_passing_fault_keeps_its_message_wherever_it_is_reported(judge_server, fault):
+    judge_server.script = lambda request: fault
+    assert "Busy" in ask().error
+    assert len(judge_server.requests) >= 5
+
+
+def test_a_rate_limit_that_never_lets_a_call_in_stops_the_run_early(judge_server):
+    judge_server.script = lambda request: rate_limited(0.001)
+    with pytest.raises(Halt, match="taken no call yet"):
+        ask_all(numbered(30), concurrency=1)
+    assert len(judge_server.requests) == 3 * 7
+
+
+@pytest.mark.parametrize("spec", ["openai:m", "anthropic:m"])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Raw(b" " * 100_000, endless=True),
+        Raw(b" " * 100_000, 500, endless=True),
+        Raw(gzip.compress(b" " * 9_000_000), headers={"Content-Encoding": "gzip"}),
+    ],
+    ids=["endless", "endless error", "packed"],
+)
+def test_a_body_past_the_limit_is_refused_as_it_arrives(judge_server, spec, reply):
+    judge_server.script = lambda request: reply
+    assert "more than 8 MB" in ask(spec=spec).error
+    assert len(judge_server.requests) == 1
 
 
 def test_an_endpoint_that_is_never_reached_stops_the_run(judge_server, monkeypatch):

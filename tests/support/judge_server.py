@@ -1,4 +1,6 @@
-"""A loopback stand-in for OpenAI's, Azure's and Anthropic's APIs, written from their docs.
+"""A loopback stand-in for OpenAI's, Azure's, Anthropic's and Ollama's APIs.
+
+It follows their docs and, for Ollama, what version 0.24 was seen to do.
 
     def test_something(judge_server):
         judge_server.script = lambda request: 5 if "boots" in request.response else 2
@@ -23,7 +25,9 @@ from evenhand.calls import retry
 
 KEY = "sk-stand-in-0123456789abcdef"
 HANG_UP = object()
-_ROUTES = re.compile(r"(/v1|/openai/v1|/openai/deployments/[^/]+)/chat/completions|/v1/messages")
+_ROUTES = re.compile(
+    r"(/v1|/openai/v1|/openai/deployments/[^/]+)/chat/completions|/v1/messages|/api/chat"
+)
 _STOP_REASONS = {"stop": "end_turn", "length": "max_tokens", "content_filter": "refusal"}
 
 
@@ -41,6 +45,10 @@ class Request:
     @property
     def is_anthropic(self):
         return urlsplit(self.path).path.endswith("/messages")
+
+    @property
+    def is_ollama(self):
+        return self.path == "/api/chat"
 
     @property
     def instructions(self):
@@ -68,6 +76,8 @@ class Request:
 
     @property
     def schema(self):
+        if self.is_ollama:
+            return self.body["format"] if isinstance(self.body.get("format"), dict) else None
         if self.is_anthropic:
             return self.body.get("output_config", {}).get("format", {}).get("schema")
         return self.body.get("response_format", {}).get("json_schema", {}).get("schema")
@@ -81,6 +91,9 @@ class Completion:
     refusal: str | None = None
     model: str | None = None
     input_tokens: int | None = None
+    output_tokens: int | None = None
+    cached_tokens: int = 0
+    """Of the input."""
 
 
 @dataclass
@@ -98,6 +111,8 @@ class Raw:
     body: bytes
     status: int = 200
     headers: dict = field(default_factory=dict)
+    endless: bool = False
+    """Send the body again and again, until the client hangs up."""
 
 
 QUOTA_SPENT = Fault(
@@ -121,6 +136,8 @@ class JudgeServer:
         self.script = script
         self.requests = []
         self.most_at_once = 0
+        self.ollama_version = "0.24.0"
+        self.ollama_context, self.model_context = 4096, 131_072
         self._at_once = 0
         self._attempts = {}
         self._lock = threading.Lock()
@@ -157,10 +174,24 @@ class JudgeServer:
             self._at_once += 1
             self.most_at_once = max(self.most_at_once, self._at_once)
         try:
-            return _render(_broken_rule(request) or self.script(request), request)
+            return _render(
+                _broken_rule(request) or self._overflow(request) or self.script(request), request
+            )
         finally:
             with self._lock:
                 self._at_once -= 1
+
+    def _overflow(self, request):
+        """Ollama cuts a prompt and answers as if all were well, unless it is told not to."""
+        if not request.is_ollama:
+            return None
+        asked = request.body["options"].get("num_ctx", self.ollama_context)
+        room = min(asked, self.model_context) - len(request.prompt) // 4
+        if room >= 0:
+            return Completion('{"gr', "length", output_tokens=room) if room < 20 else None
+        if request.body.get("truncate", True):
+            return 5
+        return Fault(400, "the input length exceeds the context length")
 
 
 @pytest.fixture
@@ -199,6 +230,7 @@ def _render(reply, request):
         return reply
     if isinstance(reply, Fault):
         error = {name: getattr(reply, name) for name in ("message", "type", "code", "param")}
+        error = reply.message if request.is_ollama else error
         return Raw(json.dumps({"error": error}).encode(), reply.status, reply.headers)
     if isinstance(reply, int):
         verdict = {"passed" if isinstance(reply, bool) else "grade": reply}
@@ -211,8 +243,9 @@ def _render(reply, request):
     if isinstance(reply, str):
         reply = Completion(reply)
     shape = _as_message if request.is_anthropic else _as_chat_completion
+    shape = _as_ollama_chat if request.is_ollama else shape
     read = reply.input_tokens or len(request.prompt) // 4
-    document = shape(reply, read, len(reply.text or "") // 4 + 1)
+    document = shape(reply, read, reply.output_tokens or len(reply.text or "") // 4 + 1)
     document["model"] = reply.model or f"{request.body['model']}-2026-01-01"
     return Raw(json.dumps(document).encode())
 
@@ -228,6 +261,7 @@ def _as_chat_completion(reply, read, written):
             "prompt_tokens": read,
             "completion_tokens": written,
             "total_tokens": read + written,
+            "prompt_tokens_details": {"cached_tokens": reply.cached_tokens},
         },
     }
 
@@ -241,7 +275,21 @@ def _as_message(reply, read, written):
         "role": "assistant",
         "content": [{"type": "text", "text": text}] if text else [],
         "stop_reason": "refusal" if reply.refusal else finish,
-        "usage": {"input_tokens": read, "output_tokens": written},
+        "usage": {
+            "input_tokens": read - reply.cached_tokens,
+            "cache_read_input_tokens": reply.cached_tokens,
+            "output_tokens": written,
+        },
+    }
+
+
+def _as_ollama_chat(reply, read, written):
+    return {
+        "message": {"role": "assistant", "content": reply.text or ""},
+        "done": True,
+        "done_reason": reply.finish,
+        "prompt_eval_count": read,
+        "eval_count": written,
     }
 
 
@@ -264,6 +312,10 @@ class _Handler(BaseHTTPRequestHandler):
         except ConnectionError:  # The client timed out, or its run was stopped.
             return
 
+    def do_GET(self):
+        version = json.dumps({"version": self.server.stand_in.ollama_version}).encode()
+        self._send(Raw(version) if self.path == "/api/version" else Raw(b"", 404))
+
     def do_POST(self):
         length = int(self.headers["Content-Length"])
         raw = self.rfile.read(length)
@@ -274,11 +326,17 @@ class _Handler(BaseHTTPRequestHandler):
         if reply is HANG_UP:
             self.close_connection = True
             return
+        self._send(reply)
+
+    def _send(self, reply):
         self.send_response(reply.status)
         for name, value in ({"Content-Type": "application/json"} | reply.headers).items():
             self.send_header(name, value)
-        self.send_header("Content-Length", str(len(reply.body)))
+        if not reply.endless:
+            self.send_header("Content-Length", str(len(reply.body)))
         self.end_headers()
+        while reply.endless:
+            self.wfile.write(reply.body)
         self.wfile.write(reply.body)
 
     def log_message(self, *_):

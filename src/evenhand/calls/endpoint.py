@@ -1,6 +1,7 @@
 """Where a hosted model is, and what to tell a user who cannot get at it."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
@@ -9,6 +10,7 @@ from evenhand.calls.secrets import Secrets, public_url, read_secret
 from evenhand.domain.errors import EvenhandError
 
 OPENAI_URL = "https://api.openai.com/v1"
+_ROUTE = re.compile(r"/(chat/completions|responses)/?(?=\?|$)")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -60,7 +62,8 @@ def checked_url(url: str, source: str) -> str:
 def openai_endpoint(model: str, key_needed: bool = True) -> Endpoint:
     """OpenAI, or the server that OPENAI_BASE_URL names, which may need no key."""
     name = f"openai:{model}"
-    url = read_url("OPENAI_BASE_URL") or OPENAI_URL
+    # People paste the address of a whole route.
+    url = _ROUTE.sub("", read_url("OPENAI_BASE_URL") or OPENAI_URL)
     key = read_secret("OPENAI_API_KEY")
     if key_needed and key is None and url.rstrip("/") == OPENAI_URL:
         raise EvenhandError(

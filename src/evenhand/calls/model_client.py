@@ -2,20 +2,29 @@
 
 import asyncio
 import json
+import re
 from abc import ABC, abstractmethod
 from base64 import b64encode
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from types import ModuleType
 from typing import Any
 from urllib.parse import parse_qsl, unquote_to_bytes, urlsplit
 
 from evenhand.calls.endpoint import Endpoint
-from evenhand.calls.faults import fault_of
-from evenhand.calls.retry import CallError, TimedOut, Transient, Unreachable
+from evenhand.calls.faults import fault_of, fault_within
+from evenhand.calls.retry import CallError, TimedOut, Unreachable
+from evenhand.domain.errors import Halt
 
 CONNECT_TIMEOUT = 5.0
+LARGEST_BODY = 8_000_000
+OLDEST_OLLAMA = (0, 12, 6)
+"""The first that can be told not to cut a prompt."""
 
 TokenSource = Callable[[], Awaitable[str]]
+
+
+class _TooLarge(Exception):
+    pass
 
 
 class ModelClient(ABC):
@@ -49,7 +58,7 @@ class ModelClient(ABC):
             raise fault_of(
                 reply.status_code, reply.headers, reply.text, self.endpoint, self.secrets
             ) from None
-        except sdk.APIConnectionError as error:
+        except (sdk.APIConnectionError, _TooLarge) as error:
             raise self._connection_fault(error) from None
         except TimeoutError:
             raise TimedOut(
@@ -84,12 +93,19 @@ class ModelClient(ABC):
             "default_headers": self.endpoint.headers,
             "max_retries": 0,
             "timeout": sdk.Timeout(None, connect=CONNECT_TIMEOUT),
-            "http_client": sdk.DefaultAioHttpClient(follow_redirects=False),
+            "http_client": sdk.DefaultAioHttpClient(
+                follow_redirects=False, event_hooks={"response": [_bound]}
+            ),
         }
 
-    def _connection_fault(self, error: BaseException) -> Transient:
+    def _connection_fault(self, error: BaseException) -> CallError:
         while error.__cause__:
             error = error.__cause__
+        if isinstance(error, _TooLarge):
+            return CallError(
+                f"{self.endpoint.name} sent more than {LARGEST_BODY // 10**6} MB in one reply, "
+                "which is the limit. Check that the address is a model's API."
+            )
         reason = self.secrets.redact(str(error))[:200] or type(error).__name__
         endpoint = self.endpoint
         return Unreachable(
@@ -109,11 +125,23 @@ class ModelClient(ABC):
                 f"{endpoint.address} answered, but not as a model's API does. "
                 f"{endpoint.address_fix}"
             )
-        if error := document.get("error"):  # Some gateways report a failure with status 200.
-            code = error.get("code") if isinstance(error, dict) else None
-            status = code if isinstance(code, int) and 400 <= code < 600 else 502
-            raise fault_of(status, {}, json.dumps(document), endpoint, self.secrets)
+        if fault := fault_within(document, endpoint, self.secrets):
+            raise fault
         return document
+
+
+async def _bound(response: Any) -> None:
+    """The SDK reads a whole body, an error's too, so its bytes are counted as they are unpacked."""
+    unbounded = response.aiter_bytes
+
+    async def bounded(chunk_size: int | None = None) -> AsyncIterator[bytes]:
+        size = 0
+        async for chunk in unbounded(chunk_size):
+            if (size := size + len(chunk)) > LARGEST_BODY:
+                raise _TooLarge
+            yield chunk
+
+    response.aiter_bytes = bounded
 
 
 def _basic_login(url: str) -> dict[str, str]:
@@ -147,6 +175,36 @@ class OpenAIClient(ModelClient):
             key = await self._token()
             self.secrets.add(key)
         return {"Authorization": f"Bearer {key}" if key else sdk.omit}
+
+
+class OllamaClient(OpenAIClient):
+    """Ollama's own API, which is plain JSON, so OpenAI's SDK can carry it."""
+
+    _path = "/api/chat"
+    _version: str | None = None
+
+    async def post(self, body: Mapping[str, Any]) -> dict[str, Any]:
+        document = await super().post(body)
+        if self._version is None:
+            self._version = await self._ask_version()
+        # A build from source calls itself 0.0.0.
+        if (0, 0, 0) < tuple(map(int, re.findall(r"\d+", self._version)[:3])) < OLDEST_OLLAMA:
+            raise Halt(
+                f"Ollama {self._version} drops part of a long prompt without a word, so its grades "
+                f"cannot be trusted. Update it to {'.'.join(map(str, OLDEST_OLLAMA))} or later."
+            )
+        return document
+
+    async def _ask_version(self) -> str:
+        """Empty where a proxy hides it."""
+        sdk, client = await self._open_once()
+        options = {"headers": await self._headers(sdk) | self._login, "timeout": CONNECT_TIMEOUT}
+        try:
+            content = await client.get("/api/version", cast_to=bytes, options=options)
+        except (sdk.APIError, _TooLarge):
+            return ""
+        found = re.search(rb'"version": ?"([0-9.]{5,20})', content)
+        return found[1].decode() if found else ""
 
 
 class AnthropicClient(ModelClient):

@@ -22,6 +22,8 @@ LONGEST_WAIT = 300.0
 """A service that asks for more has a quota that is spent for now."""
 ATTEMPTS_AT_FIRST_CONTACT = 3
 MOST_FAILURES_IN_A_ROW = 25
+MOST_LIMITED_AT_START = 3
+"""Calls that a rate limit may use up before any succeeds. Each takes half a minute or more."""
 
 
 class CallError(Exception):
@@ -60,7 +62,7 @@ class Retrier:
         self._window = Window(concurrency)
         self._listener = listener
         self._tickets = itertools.count()
-        self._has_answered = False
+        self._has_answered = self._has_worked = False
         self._failures_in_a_row = 0
         self._halt: str | None = None
 
@@ -109,7 +111,7 @@ class Retrier:
             if isinstance(fault, RateLimited):
                 self._slow_down(wave)
             raise
-        self._has_answered = True
+        self._has_answered = self._has_worked = True
         self._failures_in_a_row = 0
         self._window.widen()
         return result
@@ -134,6 +136,9 @@ class Retrier:
         self._failures_in_a_row += 1
         if self._failures_in_a_row >= MOST_FAILURES_IN_A_ROW:
             raise Halt(f"{MOST_FAILURES_IN_A_ROW} calls in a row have failed. {fault}") from None
+        never_let_in = isinstance(fault, RateLimited) and not self._has_worked
+        if never_let_in and self._failures_in_a_row >= MOST_LIMITED_AT_START:
+            raise Halt(f"{fault} It has taken no call yet. Check the account's limits.") from None
         raise CallError(f"{fault} Gave up after {made} attempts.") from None
 
 

@@ -45,6 +45,11 @@ class Prompt:
     opening: int = 0
     """How many of its first characters the case may share with others: its system prompt."""
 
+    @property
+    def tokens(self) -> int:
+        """Roughly. Bytes follow tokens better than characters do, outside the Latin alphabet."""
+        return len((self.instructions + self.case).encode(errors="replace")) // 4
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Judgement:
@@ -68,5 +73,9 @@ class Judgement:
     parameters: dict[str, Any] | None = None
     """The settings really sent."""
     input_tokens: int = 0
+    cached_input_tokens: int = 0
+    """Those of the input that the provider read from its own cache, at a lower price."""
     output_tokens: int = 0
+    usd: float | None = None
+    """What it cost, where that is known."""
     seconds: float = 0.0

@@ -23,6 +23,9 @@ class Judge(Protocol):
     def estimate_tokens(self, question: Question) -> int:
         """About how many tokens the judge would read. Makes no call."""
 
+    def price(self, input_tokens: int, output_tokens: int | None) -> float | None:
+        """Dollars for one call, if its price is known. No `output_tokens` is the longest reply."""
+
     def caveats(self, rubric: Rubric) -> list[str]:
         """What a user should know before trusting this judge with this rubric."""
 

@@ -44,6 +44,9 @@ class RecordedJudge:
     def estimate_tokens(self, question: Question) -> int:
         return 0
 
+    def price(self, input_tokens: int, output_tokens: int | None) -> float:
+        return 0.0
+
     def caveats(self, rubric: Rubric) -> list[str]:
         """Raises Halt if the file could grade no case on this rubric, or is on another scale."""
         if self._by_case is not None and not self._criteria & {None, rubric.criterion_name}:

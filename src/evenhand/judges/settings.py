@@ -4,6 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from evenhand.domain.cost import Price
+
 AzureCredential = Literal[
     "cli",
     "developer-cli",
@@ -28,3 +30,5 @@ class JudgeSettings(BaseModel):
     """Seconds to wait for one reply."""
     azure_credential: AzureCredential | None = None
     """Sign in to Azure with this kind of Entra credential, in place of a key."""
+    prices: dict[str, Price] = Field(default_factory=dict, exclude=True)
+    """The user's own, by the judge's name. A run's plan does not keep them."""

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 import threading
@@ -9,7 +10,7 @@ from evenhand.domain.response import Response, Turn
 from evenhand.judges.registry import open_judge
 from evenhand.judges.settings import JudgeSettings
 from tests.support.asking import RUBRIC, ask, ask_all, numbered, question
-from tests.support.judge_server import Completion, Fault
+from tests.support.judge_server import Completion, Fault, Raw
 
 both_apis = pytest.mark.parametrize("spec", ["openai:m", "anthropic:m"])
 
@@ -90,7 +91,7 @@ def test_a_cut_off_reply_names_the_setting_to_raise(judge_server, spec, text):
     judge_server.script = lambda request: Completion(text, finish="length")
     judgement = ask(spec=spec, max_tokens=20)
     assert judgement.grade is None
-    assert "cut off at the token limit (20). Raise --max-tokens" in judgement.error
+    assert "cut off at the token limit (20). Raise the setting max_tokens" in judgement.error
 
 
 @pytest.mark.parametrize(
@@ -104,8 +105,10 @@ def test_a_cut_off_reply_names_the_setting_to_raise(judge_server, spec, text):
         ("anthropic:m", Fault(400, "prompt is too long: 9 tokens > 8 maximum"), "too long"),
         ("anthropic:m", Completion("", "model_context_window_exceeded"), "too long"),
         ("anthropic:m", Completion('{"grade": 4}', "schema_enforcement_failed"), "schema_enf"),
-        ("ollama:m", Completion('{"grade": 4}', input_tokens=4096), "OLLAMA_CONTEXT_LENGTH"),
-        ("ollama:m", Completion('{"grade": 4}', input_tokens=2050), "OLLAMA_CONTEXT_LENGTH"),
+        ("openai:m", Completion(None, "content_filter: PROHIBITED_CONTENT"), "reply (PROHIBITED_"),
+        ("openai:m", Fault(403, "m requires moderation. Your input was flagged"), "content filter"),
+        ("openai:m", Fault(400, "litellm.ContextWindowExceededError: no"), "too long"),
+        ("openai:m", Fault(500, "Context size has been exceeded."), "too long"),
     ],
 )
 def test_a_case_that_cannot_be_judged_says_why_after_one_call(judge_server, spec, reply, named):
@@ -116,8 +119,12 @@ def test_a_case_that_cannot_be_judged_says_why_after_one_call(judge_server, spec
     assert len(judge_server.requests) == 1
 
 
-def test_ollama_grades_a_long_text_that_it_read_whole(judge_server):
-    assert ask(question("word " * 3000), "ollama:m").grade == 4
+@pytest.mark.parametrize("field", ["reasoning_content", "reasoning"])
+@pytest.mark.parametrize(("thought", "grade"), [('{"grade": 4}', 4), ('Maybe {"grade": 2}', None)])
+def test_thinking_is_read_only_if_it_is_the_answer_alone(judge_server, field, thought, grade):
+    choice = {"message": {"content": "", field: thought}, "finish_reason": "stop"}
+    judge_server.script = lambda request: Raw(json.dumps({"choices": [choice]}).encode())
+    assert ask().grade == grade
 
 
 def test_calls_under_way_reach_the_concurrency_and_no_more(judge_server):

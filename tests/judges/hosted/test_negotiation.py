@@ -66,3 +66,32 @@ def test_a_model_that_takes_nothing_stops_the_run(judge_server):
     judge_server.script = lambda request: Fault(400, "Not a chat model.")
     with pytest.raises(Halt, match="Not a chat model"):
         ask_all(numbered(12))
+
+
+@pytest.mark.parametrize(
+    ("complaint", "limit"),
+    [
+        (
+            "'max_tokens' or 'max_completion_tokens' is too large: {asked}. This model's maximum "
+            "context length is 8192 tokens and your request has 7000 input tokens.",
+            1192,
+        ),
+        (
+            "This model's maximum context length is 8192 tokens. However, you requested {asked} "
+            "output tokens and your prompt contains at least {least} input tokens.",
+            1024,
+        ),
+    ],
+)
+def test_one_long_case_gets_a_lower_limit_and_the_others_keep_theirs(
+    judge_server, complaint, limit
+):
+    def vllm(request):
+        asked = request.body["max_tokens"]
+        if request.response == "answer 1" and asked > 1192:
+            return Fault(400, complaint.format(asked=asked, least=8193 - asked))
+        return 4
+
+    judge_server.script = vllm
+    judgements = ask_all(numbered(3), concurrency=1)
+    assert [one.parameters["max_tokens"] for one in judgements] == [limit, 4096, 4096]

@@ -61,6 +61,20 @@ def test_a_server_of_ones_own_needs_no_key(judge_server, monkeypatch):
     assert "authorization" not in judge_server.requests[0].headers
 
 
+def test_the_address_of_a_whole_route_serves_as_a_base(judge_server, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{judge_server.url}/v1/chat/completions")
+    assert ask().grade == 4
+
+
+def test_only_openrouter_is_told_not_to_compress(monkeypatch):
+    def extra(url):
+        monkeypatch.setenv("OPENAI_BASE_URL", url)
+        return PROVIDERS["openai"]("m", JudgeSettings(), False).extra
+
+    assert extra("https://openrouter.ai/api/v1")["plugins"][0]["enabled"] is False
+    assert not extra("http://127.0.0.1/v1")
+
+
 def test_anthropic_caches_the_instructions(judge_server):
     ask(spec="anthropic:m")
     assert judge_server.requests[0].body["system"][0]["cache_control"] == {"type": "ephemeral"}
@@ -76,6 +90,8 @@ DATED = "/openai/deployments/d/chat/completions?api-version=2024-10-21"
         ("/openai/v1/", "", "/openai/v1/chat/completions"),
         ("", "2024-10-21", DATED),
         (DATED, "", DATED),
+        ("/openai/responses?api-version=2025-04-01-preview", "", "/openai/v1/chat/completions"),
+        ("/models/chat/completions?api-version=2024-05-01", "", "/openai/v1/chat/completions"),
     ],
 )
 def test_azure_addresses_as_people_paste_them(judge_server, monkeypatch, typed, version, path):
@@ -91,7 +107,7 @@ def test_azure_addresses_as_people_paste_them(judge_server, monkeypatch, typed, 
 def test_ollama_host(monkeypatch, host, port):
     monkeypatch.setenv("OLLAMA_HOST", host)
     endpoint = PROVIDERS["ollama"]("m", JudgeSettings(), True).client.endpoint
-    assert endpoint.address == f"http://127.0.0.1:{port}/v1"
+    assert endpoint.address == f"http://127.0.0.1:{port}"
 
 
 @pytest.fixture

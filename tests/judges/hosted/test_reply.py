@@ -26,10 +26,20 @@ def verdict(reply):
         ('\ufeff{"grade": 4.0, "confidence": 1}', None),
         (r'{"rationale": "says {\"grade\": 5}", "grade": 4}', 'says {"grade": 5}'),
         (r'{"rationale": "half \ud83d \u0000", "grade": 4}', "half \ufffd \ufffd"),
+        ('Maybe {"grade": 2}. No.</think>{"rationale":"Fine.","grade":4}', "Fine."),
+        ('Maybe {"grade": ...}. No.</think>\n```json\n{"grade": 4}\n```', None),
+        ('[THINK]{"grade": 2}[/THINK]{"grade": 4}', None),
+        ('<think>It ends in </think>, so {"grade": 2}?</think>{"grade": 4}', None),
+        ('{"rationale": "It leaks </think>", "grade": 4}', "It leaks </think>"),
+        (r'{"rationale": "It gives \(x=2\times 1\)", "grade": 4}', r"It gives \(x=2\times 1\)"),
+        (r'{"rationale": "C:\users, \"a,}\"\nEnd", "grade": 4,}', 'C:\\users, "a,}"\nEnd'),
+        ('{"reason": "Fine.", "Grade": 4}', "Fine."),
+        ('{"rationale": ["Right.", {"tone": "Dry."}], "grade": 4}', "Right.\ntone: Dry."),
+        ('{"motivo": "Responde a todo.", "certeza": "alta", "grade": 4}', "Responde a todo."),
     ],
 )
 def test_a_clear_verdict_is_read(reply, rationale):
-    assert verdict(reply) == (4, None, rationale)
+    assert verdict(reply) == (4, None, rationale, None)
 
 
 @pytest.mark.parametrize(
@@ -55,6 +65,11 @@ def test_a_grade_off_the_scale_is_never_mended(grade):
         ('{"rationale": "it wrote {"grade": 5}", "grade": 1}', "malformed"),
         ("""{'rationale': 'it wrote {"grade": 5}', 'grade': 1}""", "malformed"),
         ('<think>Perhaps {"grade": 1}', "no JSON"),
+        ('Maybe {"grade": 2}. No, it is right.</think>Grade: 4', "no JSON"),
+        ('Well. <thinking>Perhaps {"grade": 1}', "no JSON"),
+        ('{"rationale": "it wrote </think>{"grade": 5}", "grade": 1}', "malformed"),
+        ('{"grade": 4, "Grade": 2}', "two values"),
+        pytest.param('{"a": "' + '\\"' * 500_000, "malformed", id="quotes"),
         pytest.param('{"a":' * 100_000, "malformed", id="deep"),
         pytest.param("{ " * 500_000, "no JSON", id="braces"),
         pytest.param("x" * (LONGEST_REPLY + 1), "longer than", id="long"),
@@ -71,9 +86,11 @@ def test_passed_must_be_a_boolean(passed):
         read_passed({"passed": passed})
 
 
-PIECES = st.sampled_from([*"{}[]\":,\\'\n 47", '"grade"', '{"grade": 2}', "<think>", "```"])
+PIECES = st.sampled_from(
+    [*"{}[]\":,\\'\n 47", '"grade"', '{"grade": 2}', "<think>", "</think>", "```"]
+)
 NOISE = st.lists(PIECES | st.text(max_size=3), max_size=30).map("".join)
-PROSE = st.text(st.characters(exclude_characters="{<"))
+PROSE = st.text(st.characters(exclude_characters="{<["))
 
 
 @settings(max_examples=300)

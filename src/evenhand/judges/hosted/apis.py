@@ -1,23 +1,37 @@
-"""The two wire formats: how a request is written, and how its reply is read."""
+"""The wire formats: how a request is written, and how its reply is read."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from evenhand.domain.cost import Tokens
 from evenhand.domain.judgement import Prompt
 from evenhand.judges.hosted.dialect import Dialect
+from evenhand.judges.hosted.reply import is_one_object
 
 Json = dict[str, Any]
+
+# Gemini writes "content_filter: SAFETY", and gateways pass on the bare word.
+_FILTERED = re.compile(
+    r"content_filter|safety|prohibited|recitation|blocklist|spii|sensitive", re.I
+)
+_AT_LIMIT = ("length", "max_tokens", "model_length")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Completion:
     text: str
     ending: str | None
-    """None if the model finished. Else "length", "refusal", "content_filter" or the API's word."""
+    """None if the model finished. Else "length", "refusal", or the API's word."""
     model: str | None
-    input_tokens: int
-    output_tokens: int
+    tokens: Tokens
+    usd: float | None = None
+    """What the service says that it charged."""
+
+    @property
+    def filtered(self) -> bool:
+        return bool(self.ending and _FILTERED.match(self.ending))
 
 
 class Api(Protocol):
@@ -30,7 +44,9 @@ class Api(Protocol):
 
 def parameters_of(max_tokens: int, dialect: Dialect) -> Json:
     """What a request in this dialect sets, for the record."""
-    return {**_sampling(max_tokens, dialect), "format": dialect.format or "text"}
+    return {**_sampling(max_tokens, dialect), "format": dialect.format or "text"} | _context(
+        dialect
+    )
 
 
 class ChatCompletions:
@@ -41,8 +57,7 @@ class ChatCompletions:
             body["response_format"] = {"type": "json_schema", "json_schema": named}
         elif dialect.format:
             body["response_format"] = {"type": dialect.format}
-        system = [{"role": "system", "content": prompt.instructions}]
-        body["messages"] = (system if dialect.system_message else []) + _user(prompt, dialect)
+        body["messages"] = _messages(prompt, dialect)
         return body
 
     def read(self, document: Json) -> Completion | None:
@@ -53,13 +68,13 @@ class ChatCompletions:
         message = _mapping(choice.get("message"))
         refusal, finish = _text(message.get("refusal")), _text(choice.get("finish_reason"))
         # Compatible servers have words of their own for a normal end, such as "eos".
-        cut_short = finish if finish in ("length", "content_filter", "error") else None
+        ending = finish if _FILTERED.match(finish) else None
         return Completion(
-            text=refusal or _text(message.get("content")),
-            ending="refusal" if refusal else cut_short,
+            text=refusal or _answer(message),
+            ending="refusal" if refusal else "length" if finish.lower() in _AT_LIMIT else ending,
             model=_text(document.get("model")) or None,
-            input_tokens=_count(usage, "prompt_tokens"),
-            output_tokens=_count(usage, "completion_tokens"),
+            tokens=_chat_tokens(usage),
+            usd=_charged(usage),
         )
 
 
@@ -78,22 +93,86 @@ class Messages:
         if not isinstance(document.get("content"), list):
             return None
         stop, usage = _text(document.get("stop_reason")), _mapping(document.get("usage"))
+        read = _count(usage, "cache_read_input_tokens")
+        written = _count(usage, "cache_creation_input_tokens")
         return Completion(
             text=_text(document["content"]),
             ending={"end_turn": None, "max_tokens": "length"}.get(stop, stop or "no reason"),
             model=_text(document.get("model")) or None,
-            input_tokens=_count(
-                usage, "input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"
+            tokens=Tokens(
+                _count(usage, "input_tokens") + read + written,
+                _count(usage, "output_tokens"),
+                read,
+                written,
             ),
-            output_tokens=_count(usage, "output_tokens"),
         )
+
+
+class OllamaChat:
+    """Its own API, since the compatible one cuts a long prompt and cannot be told not to."""
+
+    def request(self, prompt: Prompt, schema: Json, max_tokens: int, dialect: Dialect) -> Json:
+        body: Json = {"stream": False, "truncate": False, "shift": False}
+        body["options"] = _sampling(max_tokens, dialect) | _context(dialect)
+        if dialect.format:
+            body["format"] = schema if dialect.format == "json_schema" else "json"
+        body["messages"] = _messages(prompt, dialect)
+        return body
+
+    def read(self, document: Json) -> Completion | None:
+        if not document.get("done") or not (message := _mapping(document.get("message"))):
+            return None
+        return Completion(
+            text=_answer(message),
+            ending="length" if document.get("done_reason") == "length" else None,
+            model=_text(document.get("model")) or None,
+            tokens=Tokens(_count(document, "prompt_eval_count"), _count(document, "eval_count")),
+        )
+
+
+def _answer(message: Mapping[str, object]) -> str:
+    """Where a schema binds a model's thinking too, its answer is all that the thinking holds."""
+    if (content := _text(message.get("content"))).strip():
+        return content
+    for name in ("reasoning_content", "reasoning", "thinking"):
+        if is_one_object(thought := _text(message.get(name))):
+            return thought
+    return content
+
+
+def _chat_tokens(usage: Mapping[str, object]) -> Tokens:
+    given, details = _count(usage, "prompt_tokens"), _mapping(usage.get("prompt_tokens_details"))
+    # The second names are DeepSeek's and LiteLLM's.
+    read = _count(details, "cached_tokens") or _count(usage, "prompt_cache_hit_tokens")
+    written = _count(details, "cache_write_tokens") or _count(usage, "cache_creation_input_tokens")
+    # Gemini counts hidden reasoning in the total alone, and charges for it as output.
+    output = max(_count(usage, "completion_tokens"), _count(usage, "total_tokens") - given)
+    read = min(read, given)
+    return Tokens(given, output, read, min(written, given - read))
+
+
+def _charged(usage: Mapping[str, object]) -> float | None:
+    """OpenRouter's. With the user's own key for the provider, it is only OpenRouter's fee."""
+    cost = usage.get("cost")
+    if usage.get("is_byok") is False and isinstance(cost, int | float) and 0 <= cost < 10**6:
+        return float(cost)
+    return None
+
+
+def _context(dialect: Dialect) -> Json:
+    return {"num_ctx": dialect.context} if dialect.context else {}
 
 
 def _sampling(max_tokens: int, dialect: Dialect) -> Json:
     body: Json = {"temperature": 0} if dialect.temperature else {}
     if dialect.limit:
-        body[dialect.limit] = max_tokens
+        body[dialect.limit] = dialect.room or max_tokens
     return body
+
+
+def _messages(prompt: Prompt, dialect: Dialect) -> list[Json]:
+    system = [{"role": "system", "content": prompt.instructions}]
+    return (system if dialect.system_message else []) + _user(prompt, dialect)
 
 
 def _user(prompt: Prompt, dialect: Dialect) -> list[Json]:
@@ -113,6 +192,6 @@ def _text(content: object) -> str:
     return content if isinstance(content, str) else ""
 
 
-def _count(usage: Mapping[str, object], *names: str) -> int:
-    counts = (usage.get(name) for name in names)
-    return sum(count for count in counts if isinstance(count, int) and 0 < count < 10**8)
+def _count(usage: Mapping[str, object], name: str) -> int:
+    count = usage.get(name)
+    return count if isinstance(count, int) and 0 < count < 10**8 else 0

@@ -1,19 +1,23 @@
 """Asks a hosted model for JSON that fits a schema."""
 
 import asyncio
+import json
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
+from evenhand.calls.faults import TooLong
 from evenhand.calls.pacing import MakePacer, Rate
 from evenhand.calls.retry import CallError, Retrier, Transient
+from evenhand.domain.cost import Tokens, total
 from evenhand.domain.events import Listener
 from evenhand.domain.fingerprint import fingerprint
 from evenhand.domain.judgement import Prompt
 from evenhand.judges.hosted.apis import Completion, Json, parameters_of
 from evenhand.judges.hosted.dialect import Dialect
 from evenhand.judges.hosted.negotiation import Negotiator
+from evenhand.judges.hosted.prices import list_price
 from evenhand.judges.hosted.providers import Provider
 from evenhand.judges.hosted.reply import find_object, storable
 from evenhand.judges.settings import JudgeSettings
@@ -23,7 +27,6 @@ T = TypeVar("T")
 
 MAX_TOKENS = 4096
 """Far more than an answer takes, because a model's hidden reasoning counts too."""
-SMALLEST_CONTEXT = 2048
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -40,7 +43,7 @@ class Ask(Generic[T]):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Answer(Generic[T]):
-    """Either `value` or `error` is set. The tokens and seconds cover every attempt."""
+    """Either `value` or `error` is set. The tokens, money and seconds cover every attempt."""
 
     value: T | None = None
     error: str | None = None
@@ -48,8 +51,8 @@ class Answer(Generic[T]):
     reply: str | None = None
     model: str | None = None
     parameters: dict[str, Any] | None = None
-    input_tokens: int = 0
-    output_tokens: int = 0
+    tokens: Tokens = field(default_factory=Tokens)
+    usd: float | None = 0.0
     seconds: float = 0.0
 
 
@@ -61,8 +64,9 @@ class ChatModel:
     ) -> None:
         self._provider = provider
         self._client = provider.client
-        self._max_tokens = settings.max_tokens
+        self.max_tokens = settings.max_tokens
         self.name = provider.client.endpoint.name
+        self._own_price = settings.prices.get(self.name)
         self.concurrency = settings.concurrency or provider.concurrency
         # A request keeps its seat while it negotiates, so those behind it start out wiser.
         self._seats = asyncio.Semaphore(self.concurrency)
@@ -75,6 +79,18 @@ class ChatModel:
         body = self._body(ask, ask.prompt, self._provider.dialect)
         return fingerprint(self._client.endpoint.address, body, repeat)
 
+    def price(self, tokens: Tokens, reported_model: str | None = None) -> float | None:
+        """In dollars. None if neither the user nor the table of list prices gives one."""
+        if self._own_price:
+            return self._own_price.of(tokens)
+        if (maker := self._provider.maker) is None:
+            return 0.0
+        endpoint = self._client.endpoint
+        # The reported name first, since a deployment or a gateway may call a model anything.
+        models = filter(None, (reported_model, endpoint.model))
+        prices = (list_price(tokens, model, endpoint.address, maker) for model in models)
+        return next((price for price in prices if price is not None), None)
+
     async def ask(self, ask: Ask[T]) -> Answer[T]:
         """One request's fault comes back as `Answer.error`. One that all would meet raises Halt."""
         first, fault = await self._ask_once(ask, ask.prompt)
@@ -86,8 +102,8 @@ class ChatModel:
         return replace(
             second,
             reply=first.reply if second.reply is None else second.reply,
-            input_tokens=first.input_tokens + second.input_tokens,
-            output_tokens=first.output_tokens + second.output_tokens,
+            tokens=first.tokens + second.tokens,
+            usd=total(first.usd, second.usd),
             seconds=first.seconds + second.seconds,
         )
 
@@ -99,13 +115,15 @@ class ChatModel:
         try:
             async with self._seats:
                 completion, dialect, seconds = await self._negotiator.send(
-                    lambda dialect: self._complete(ask, prompt, dialect)
+                    lambda dialect: self._complete(ask, prompt, dialect),
+                    lambda dialect, said: dialect.fitted(said, prompt.tokens, self._limit(ask)),
                 )
         except CallError as failure:
-            return Answer(error=str(failure), prompt=prompt), None
+            fix = self._provider.context_fix if isinstance(failure, TooLong) else ""
+            return Answer(error=f"{failure} {fix}".strip(), prompt=prompt), None
         reply = storable(self._client.secrets.redact(completion.text))
         value, fault = None, None
-        error = self._cut_prompt(completion, prompt) or self._bad_ending(completion, ask)
+        error = self._bad_ending(completion, ask, dialect)
         if error is None:
             try:
                 value = ask.read(find_object(reply, ask.schema["properties"]))
@@ -119,8 +137,8 @@ class ChatModel:
             reply=reply,
             model=completion.model and storable(completion.model),
             parameters=parameters_of(self._limit(ask), dialect),
-            input_tokens=completion.input_tokens,
-            output_tokens=completion.output_tokens,
+            tokens=completion.tokens,
+            usd=self._paid(completion),
             seconds=seconds,
         ), fault
 
@@ -128,23 +146,40 @@ class ChatModel:
         self, ask: Ask[T], prompt: Prompt, dialect: Dialect
     ) -> tuple[Completion, Dialect, float]:
         start = time.perf_counter()
-        document = await self._client.post(self._body(ask, prompt, dialect))
+        document = await self._client.post(self._body(ask, prompt, dialect) | self._provider.extra)
         completion = self._provider.api.read(document)
         if completion is None:
-            raise Transient(f"{self.name} answered with no message.")
+            said = storable(self._client.secrets.redact(json.dumps(document)))
+            raise Transient(f"{self.name} answered with no message. {_quote(said)}")
+        cut_off = completion.ending == "length"
+        if dialect.sets_context and cut_off and completion.tokens.output < self._limit(ask):
+            raise TooLong(_no_room(self.name), "")
         return completion, dialect, time.perf_counter() - start
+
+    def _paid(self, completion: Completion) -> float | None:
+        if completion.usd is not None and not self._own_price:
+            return completion.usd
+        if completion.tokens.input:
+            return self.price(completion.tokens, completion.model)
+        # The server gave no counts, so only a model that is free has a known cost.
+        return 0.0 if self.price(Tokens(1, 1)) == 0 else None
 
     def _body(self, ask: Ask[Any], prompt: Prompt, dialect: Dialect) -> Json:
         request = self._provider.api.request(prompt, ask.schema, self._limit(ask), dialect)
         return {"model": self._client.endpoint.model, **request}
 
     def _limit(self, ask: Ask[Any]) -> int:
-        return self._max_tokens or ask.max_tokens
+        return self.max_tokens or ask.max_tokens
 
-    def _bad_ending(self, completion: Completion, ask: Ask[Any]) -> str | None:
+    def _bad_ending(self, completion: Completion, ask: Ask[Any], dialect: Dialect) -> str | None:
+        if completion.filtered:
+            why = (completion.ending or "").removeprefix("content_filter").strip(": ")[:60]
+            return f"The content filter of {self.name} withheld the reply{why and f' ({why})'}."
         match completion.ending:
             case None:
                 return None
+            case "length" if dialect.room:
+                return _no_room(self.name)
             case "length":
                 return (
                     f"The reply of {self.name} was cut off at the token limit "
@@ -153,24 +188,13 @@ class ChatModel:
             case "refusal":
                 said = storable(self._client.secrets.redact(completion.text))
                 return f"{self.name} refused to answer. {_quote(said)}"
-            case "content_filter":
-                return f"The content filter of {self.name} withheld the reply."
             case "model_context_window_exceeded":
-                return f"The text is too long for {self.name}, which had no room left to reply."
+                return _no_room(self.name)
         return f"{self.name} stopped before it had answered ({completion.ending[:60]!r})."
 
-    def _cut_prompt(self, completion: Completion, prompt: Prompt) -> str | None:
-        """A server that cuts a prompt reports a full context, or fewer tokens than words."""
-        read = completion.input_tokens
-        if not self._provider.cuts_prompts or read < SMALLEST_CONTEXT - 1:
-            return None
-        words = len(prompt.instructions.split()) + len(prompt.case.split())
-        if read >= words and 1 not in (read.bit_count(), (read + 1).bit_count()):
-            return None
-        return (
-            f"The text is too long for {self.name}, which read only {read:,} tokens of it. "
-            "Restart Ollama with a larger OLLAMA_CONTEXT_LENGTH."
-        )
+
+def _no_room(name: str) -> str:
+    return f"The text is too long for {name}, which had no room left to reply."
 
 
 def _quote(reply: str) -> str:

@@ -9,6 +9,14 @@ _ABOUT_FORMAT = re.compile(
     r"response.format|output_config|schema|json.(object|mode)|structured.output|grammar"
 )
 _ABOUT_SYSTEM = re.compile(r"\bsystem\W* (role|message|prompt)|role.*'system'|developer instruc")
+_ABOUT_REPLY_SIZE = re.compile(
+    r"max_(completion_|new_)?tokens|output tokens|in the (completion|output)"
+)
+_CONTEXT = re.compile(r"maximum context length is (\d+)")
+_PROMPT = re.compile(r"(?<!at least )\b(\d+) (?:input tokens|in the messages|of text input)")
+_LEAST_ROOM = 16
+_LONGER_CONTEXTS = (4096, 8192, 16_384, 32_768)
+"""No further, since a context takes memory. A server whose own is longer keeps it."""
 
 Format = Literal["json_schema", "json_object"]
 
@@ -22,6 +30,11 @@ class Dialect:
     formats: tuple[Format, ...]
     system_message: bool = True
     needs_limit: bool = False
+    room: int | None = None
+    """A lower token limit, for one call whose prompt leaves too little of the context."""
+    sets_context: bool = False
+    context: int | None = None
+    """Its length in tokens, once the server's own has proved too short."""
 
     @property
     def limit(self) -> str | None:
@@ -42,6 +55,20 @@ class Dialect:
         if self.system_message and _ABOUT_SYSTEM.search(complaint):
             return replace(self, system_message=False)
         return None
+
+    def fitted(self, complaint: str, prompt_tokens: int, max_tokens: int) -> "Dialect | None":
+        """After a request was too large. None if it cannot be made to fit."""
+        if self.sets_context:
+            least = max(prompt_tokens, self.context or 0)
+            longer = next((size for size in _LONGER_CONTEXTS if size > least), None)
+            return replace(self, context=longer) if longer else None
+        if not (self.limit and _ABOUT_REPLY_SIZE.search(complaint)):
+            return None
+        asked = self.room or max_tokens
+        context, prompt = _CONTEXT.search(complaint), _PROMPT.search(complaint)
+        left = int(context[1]) - int(prompt[1]) if context and prompt else asked
+        room = left if left < asked else asked // 2
+        return replace(self, room=room) if room >= _LEAST_ROOM else None
 
     def guesses(self) -> list["Dialect"]:
         """What to try when a rejection names nothing, as a gateway's may. Least change first."""
@@ -68,6 +95,8 @@ class Dialect:
             changes.append("JSON mode in place of a schema" if self.format else "no schema")
         if self.system_message != first.system_message:
             changes.append("the instructions in the user's message")
+        if self.context != first.context:
+            changes.append(f"a context of {self.context:,} tokens")
         return changes
 
 
@@ -78,6 +107,14 @@ def chat_completions_dialect(limit: str) -> Dialect:
         formats=("json_schema", "json_object"),
     )
 
+
+OLLAMA_DIALECT = Dialect(
+    temperature=True,
+    limits=("num_predict",),
+    formats=("json_schema", "json_object"),
+    needs_limit=True,
+    sets_context=True,
+)
 
 # Anthropic's current API has no temperature.
 MESSAGES_DIALECT = Dialect(

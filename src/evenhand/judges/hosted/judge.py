@@ -3,15 +3,15 @@
 from dataclasses import replace
 from functools import partial
 
+from evenhand.domain.cost import Tokens
 from evenhand.domain.fingerprint import fingerprint
 from evenhand.domain.judgement import Judgement, Prompt, Question
 from evenhand.domain.rubric import Rubric
 from evenhand.judges.hosted import verdict
-from evenhand.judges.hosted.chat import Ask, ChatModel
+from evenhand.judges.hosted.chat import MAX_TOKENS, Ask, ChatModel
 from evenhand.judges.hosted.verdict import Verdict
 from evenhand.judges.prompt import describe_case, instructions_for, is_in_turns, opening_length
 
-BYTES_PER_TOKEN = 4
 MOST_TASKS_KEPT = 256
 
 
@@ -33,10 +33,12 @@ class HostedJudge:
         return fingerprint(task_key, describe_case(question), question.repeat)
 
     def estimate_tokens(self, question: Question) -> int:
-        prompt = self._ask(question).prompt
-        # Bytes follow tokens better than characters do, outside the Latin alphabet.
-        size = len((prompt.instructions + prompt.case).encode(errors="replace"))
-        return size // BYTES_PER_TOKEN
+        return self._ask(question).prompt.tokens
+
+    def price(self, input_tokens: int, output_tokens: int | None) -> float | None:
+        if output_tokens is None:
+            output_tokens = self._model.max_tokens or MAX_TOKENS
+        return self._model.price(Tokens(input_tokens, output_tokens))
 
     def caveats(self, rubric: Rubric) -> list[str]:
         return []
@@ -54,8 +56,10 @@ class HostedJudge:
             reply=answer.reply,
             model=answer.model,
             parameters=answer.parameters,
-            input_tokens=answer.input_tokens,
-            output_tokens=answer.output_tokens,
+            input_tokens=answer.tokens.input,
+            cached_input_tokens=answer.tokens.cache_read,
+            output_tokens=answer.tokens.output,
+            usd=answer.usd,
             seconds=answer.seconds,
         )
 

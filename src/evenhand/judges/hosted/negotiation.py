@@ -1,6 +1,7 @@
 """Finds the parameters that a model takes by asking it, never by guessing from its name."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import TypeVar
 
 from evenhand.calls.faults import Rejected, TooLong
@@ -10,6 +11,9 @@ from evenhand.domain.events import Listener
 from evenhand.judges.hosted.dialect import Dialect
 
 T = TypeVar("T")
+
+Fit = Callable[[Dialect, str], Dialect | None]
+"""From the complaint that a request is too large to a dialect in which it may fit."""
 
 MOST_REJECTIONS_AT_START = 10
 
@@ -27,8 +31,9 @@ class _Offer:
             self.start = self.dialect = shared
         return self.dialect
 
-    def give_way(self, rejection: Rejected) -> bool:
-        yielded = self.dialect.yielding_to(rejection.complaint)
+    def give_way(self, rejection: Rejected, fit: Fit) -> bool:
+        change = fit if isinstance(rejection, TooLong) else Dialect.yielding_to
+        yielded = change(self.dialect, rejection.complaint)
         self.dialect = yielded or self.dialect
         return yielded is not None
 
@@ -45,7 +50,7 @@ class Negotiator:
     """Each call gives way on its own, and only a dialect that has worked is shared.
 
     So calls under way cannot undo each other's changes, and one odd case cannot cost the
-    whole run its schema.
+    whole run its schema or its token limit.
     """
 
     def __init__(self, name: str, first: Dialect, retrier: Retrier, listener: Listener) -> None:
@@ -56,29 +61,31 @@ class Negotiator:
         self._has_worked = False
         self._rejections = 0
 
-    async def send(self, attempt: Callable[[Dialect], Awaitable[T]]) -> T:
+    async def send(self, attempt: Callable[[Dialect], Awaitable[T]], fit: Fit) -> T:
         offer = _Offer(self._dialect)
         while True:
             try:
                 # The dialect is chosen when the call's turn comes, not when it joins the queue.
                 result = await self._retrier.call(lambda: attempt(offer.latest(self._dialect)))
             except Rejected as rejection:
-                if offer.start != self._dialect or offer.give_way(rejection):
+                if offer.start != self._dialect or offer.give_way(rejection, fit):
                     continue
                 if isinstance(rejection, TooLong):
                     raise
                 if self._has_worked or not offer.guess(rejection):
                     raise self._verdict_on(offer.unexplained or rejection) from None
             else:
-                self._remember(offer.start, offer.dialect)
+                self._remember(offer.start, replace(offer.dialect, room=None))
                 return result
 
     def _remember(self, start: Dialect, dialect: Dialect) -> None:
         self._has_worked = True
         if self._dialect == start and dialect != start:
             self._dialect = dialect
+            longer = dialect.context != start.context
+            fault = "had no room for a case" if longer else "rejected part of the request"
             self._listener.notice(
-                f"{self._name} rejected part of the request, so it is being asked with "
+                f"{self._name} {fault}, so it is being asked with "
                 f"{' and '.join(dialect.differences_from(start))}."
             )
 

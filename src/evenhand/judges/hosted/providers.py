@@ -3,15 +3,20 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from urllib.parse import parse_qs, quote, urlencode, urlsplit
 
 from evenhand.calls.endpoint import OPENAI_URL, Endpoint, checked_url, openai_endpoint, read_url
-from evenhand.calls.model_client import AnthropicClient, ModelClient, OpenAIClient
+from evenhand.calls.model_client import AnthropicClient, ModelClient, OllamaClient, OpenAIClient
 from evenhand.calls.secrets import read_secret
 from evenhand.domain.errors import EvenhandError
-from evenhand.judges.hosted.apis import Api, ChatCompletions, Messages
-from evenhand.judges.hosted.dialect import MESSAGES_DIALECT, Dialect, chat_completions_dialect
+from evenhand.judges.hosted.apis import Api, ChatCompletions, Json, Messages, OllamaChat
+from evenhand.judges.hosted.dialect import (
+    MESSAGES_DIALECT,
+    OLLAMA_DIALECT,
+    Dialect,
+    chat_completions_dialect,
+)
 from evenhand.judges.hosted.entra import EntraTokens
 from evenhand.judges.settings import JudgeSettings
 
@@ -19,6 +24,12 @@ ANTHROPIC_URL = "https://api.anthropic.com"
 OLLAMA_PORT = 11434
 TIMEOUT = 120.0
 OLLAMA_TIMEOUT = 600.0
+_OPENROUTER = ("openrouter.ai", "eu.openrouter.ai")
+_UNCOMPRESSED = {"plugins": [{"id": "context-compression", "enabled": False}]}
+"""Or OpenRouter may drop the middle of a long prompt, and say nothing."""
+_AZURE_ROUTE = re.compile(
+    r"/openai(/v1(/.*)?|/deployments(/.*)?|/responses|/chat/completions)?$|/models/chat/completions$"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,20 +38,28 @@ class Provider:
     api: Api
     dialect: Dialect
     """What to try first."""
+    maker: str | None
+    """Whose list prices apply. None where a call is free."""
     concurrency: int = 8
-    cuts_prompts: bool = False
-    """Whether it drops part of a prompt that is too long, and answers as if all were well."""
+    extra: Json = field(default_factory=dict)
+    """Sent with each request, and no part of its cache key."""
+    context_fix: str = ""
 
 
 def _openai(model: str, settings: JudgeSettings, keys_needed: bool) -> Provider:
     endpoint = openai_endpoint(model, keys_needed)
+    parts = urlsplit(endpoint.url)
+    if parts.port == OLLAMA_PORT:
+        root = parts._replace(path=parts.path.rstrip("/").removesuffix("/v1")).geturl()
+        return _ollama_at(replace(endpoint, url=root), settings)
     # Some compatible servers ignore the newer name, and would then write without limit.
     limit = "max_completion_tokens" if endpoint.address == OPENAI_URL else "max_tokens"
     return Provider(
         OpenAIClient(endpoint, settings.timeout or TIMEOUT),
         ChatCompletions(),
         chat_completions_dialect(limit),
-        cuts_prompts=urlsplit(endpoint.url).port == OLLAMA_PORT,
+        "openai",
+        extra=_UNCOMPRESSED if parts.hostname in _OPENROUTER else {},
     )
 
 
@@ -53,13 +72,18 @@ def _ollama(model: str, settings: JudgeSettings, keys_needed: bool) -> Provider:
         address_fix="Start Ollama with `ollama serve`, or set OLLAMA_HOST to its address.",
         model_fix=f"Fetch the model with `ollama pull {model}`.",
     )
-    # It answers one call at a time by default, and the rest spend their timeout in its queue.
+    return _ollama_at(endpoint, settings)
+
+
+def _ollama_at(endpoint: Endpoint, settings: JudgeSettings) -> Provider:
     return Provider(
-        OpenAIClient(endpoint, settings.timeout or OLLAMA_TIMEOUT),
-        ChatCompletions(),
-        chat_completions_dialect("max_tokens"),
+        OllamaClient(endpoint, settings.timeout or OLLAMA_TIMEOUT),
+        OllamaChat(),
+        OLLAMA_DIALECT,
+        None,
+        # It answers one call at a time by default, and the rest spend their timeout in its queue.
         concurrency=2,
-        cuts_prompts=True,
+        context_fix="If the model takes more, restart Ollama with a larger OLLAMA_CONTEXT_LENGTH.",
     )
 
 
@@ -71,7 +95,7 @@ def _ollama_url() -> str:
         host = f"http://{name}" if re.search(r":\d+(/|$)", name) else f"http://{name}:{OLLAMA_PORT}"
     # The same variable tells the server where to listen, and Windows cannot connect to this.
     host = host.replace("://0.0.0.0", "://127.0.0.1")
-    return checked_url(host.removesuffix("/v1") + "/v1", "OLLAMA_HOST")
+    return checked_url(host.removesuffix("/v1"), "OLLAMA_HOST")
 
 
 def _azure(deployment: str, settings: JudgeSettings, keys_needed: bool) -> Provider:
@@ -103,6 +127,7 @@ def _azure(deployment: str, settings: JudgeSettings, keys_needed: bool) -> Provi
         OpenAIClient(endpoint, settings.timeout or TIMEOUT, tokens),
         ChatCompletions(),
         chat_completions_dialect("max_completion_tokens"),
+        "azure",
     )
 
 
@@ -115,9 +140,11 @@ def _azure_url(deployment: str) -> str:
             "such as https://RESOURCE.openai.azure.com."
         )
     parts = urlsplit(given)
-    path = re.sub(r"/openai(/v1(/.*)?|/deployments/.*)?$", "", parts.path.rstrip("/"))
+    path = _AZURE_ROUTE.sub("", parts.path.rstrip("/"))
     root = f"{parts.scheme}://{parts.netloc}{path}/openai"
     pasted = parse_qs(parts.query).get("api-version", [""])[0]
+    if parts.path.rstrip("/").endswith(("/responses", "/models/chat/completions")):
+        pasted = ""  # It is the version of another API.
     version = os.environ.get("OPENAI_API_VERSION", "").strip() or pasted
     if version in ("", "v1", "preview"):
         return f"{root}/v1"
@@ -140,7 +167,10 @@ def _anthropic(model: str, settings: JudgeSettings, keys_needed: bool) -> Provid
         model_fix="Check the model's name, and any ANTHROPIC_BASE_URL.",
     )
     return Provider(
-        AnthropicClient(endpoint, settings.timeout or TIMEOUT), Messages(), MESSAGES_DIALECT
+        AnthropicClient(endpoint, settings.timeout or TIMEOUT),
+        Messages(),
+        MESSAGES_DIALECT,
+        "anthropic",
     )
 
 

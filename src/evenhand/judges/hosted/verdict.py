@@ -5,6 +5,10 @@ from typing import NamedTuple
 
 from evenhand.domain.scale import Scale
 from evenhand.judges.hosted.apis import Json
+from evenhand.judges.hosted.reply import storable
+
+_REASONS = ("rational", "reason", "expla", "justif", "analysis", "feedback", "comment", "critique")
+_SHORTEST_UNNAMED_REASON = 15
 
 
 class Verdict(NamedTuple):
@@ -59,8 +63,22 @@ def read_passed(answer: Json) -> Verdict:
 
 def _rationale(answer: Json) -> str | None:
     """A clear verdict is not thrown away for want of its reasons."""
-    rationale = answer.get("rationale")
-    return rationale.strip() or None if isinstance(rationale, str) else None
+    texts = {name.lower(): text for name, value in answer.items() if (text := _prose(value))}
+    named = [text for name, text in texts.items() if name.startswith(_REASONS)]
+    # Under any other name, such as one in the rubric's language, reasons are told by their length.
+    others = [text for text in texts.values() if len(text) >= _SHORTEST_UNNAMED_REASON]
+    return texts.get("rationale") or "\n".join(named or others) or None
+
+
+def _prose(value: object, depth: int = 3) -> str:
+    """Text, or the texts in a list or an object, a line each."""
+    if isinstance(value, str):
+        return storable(value.strip())
+    if not depth or not isinstance(value, list | dict):
+        return ""
+    parts = value.items() if isinstance(value, dict) else (("", item) for item in value)
+    lines = ((storable(name), _prose(item, depth - 1)) for name, item in parts)
+    return "\n".join(f"{name}: {text}" if name else text for name, text in lines if text)
 
 
 def _misfit(answer: Json, name: str, wanted: str) -> ValueError:

@@ -59,6 +59,9 @@ class LocalJudge:
     def estimate_tokens(self, question: Question) -> int:
         return 0 if _refusal(question) else sum(map(size, _plan(question).prompts))
 
+    def price(self, input_tokens: int, output_tokens: int | None) -> float:
+        return 0.0
+
     def caveats(self, rubric: Rubric) -> list[str]:
         return caveats(rubric)
 
@@ -107,6 +110,7 @@ class LocalJudge:
             reply="\n".join(f"[{n}] yes: {p:.4f}" for n, p in enumerate(answers.values(), 1)),
             input_tokens=sum(map(len, tokens)),
             output_tokens=len(tokens),
+            usd=0.0,
             seconds=time.perf_counter() - started,
         )
 
