@@ -5,7 +5,7 @@ from dataclasses import fields
 
 from evenhand.domain.case import Case
 from evenhand.domain.written_grade import as_written
-from evenhand.formats.conversation import as_messages
+from evenhand.formats.conversations.openai_chat import as_messages
 from evenhand.formats.own_layout import kept_heading
 
 Record = dict[str, object]
@@ -15,7 +15,7 @@ _DEFAULTS = {
     for field in fields(Case)
     if field.name not in ("turns", "recorded_grades", "extra")
 }
-CASE_COLUMNS = tuple(_DEFAULTS)
+CASE_COLUMNS = (*_DEFAULTS, "conversation")
 
 
 def case_record(case: Case) -> Record:
@@ -27,7 +27,10 @@ def case_record(case: Case) -> Record:
     }
     if case.passing_grade is not None:
         record["passing_grade"] = as_written(case.passing_grade)
-    if case.history:
+    if case.turns:
+        record.pop("history", None)
+        record["conversation"] = as_messages(case.exchange.turns)
+    elif case.history:
         record["history"] = as_messages(case.history)
     if case.steps:
         record["steps"] = list(map(case_record, case.steps))

@@ -8,14 +8,13 @@ from enum import StrEnum
 
 from evenhand.domain.case import Case, CaseSet, CaseType, Operation
 from evenhand.domain.rating import FileRating
-from evenhand.domain.response import Turn
 from evenhand.domain.scale import ONE_TO_FIVE, Scale
 from evenhand.domain.wording import counted, listed
 from evenhand.domain.written_grade import as_written, on_scale
 from evenhand.formats import kit
 from evenhand.formats.case_fields import TYPE_LABELS, uses_operator
 from evenhand.formats.case_records import Record, case_record, headings_for
-from evenhand.formats.conversation import as_messages
+from evenhand.formats.conversations.openai_chat import as_messages
 from evenhand.formats.escapes import FINGERPRINT
 from evenhand.formats.headings import heading_key
 
@@ -95,7 +94,7 @@ def _for_foundry(cases: CaseSet) -> LaidOut:
             f"Foundry's layout holds only generative answers, so it leaves out "
             f"{counted(len(others), 'case')}: {listed(others)}."
         )
-    if unanswered := sum(case.response is None for case in held):
+    if unanswered := sum(case.recorded_reply is None for case in held):
         notices.append(
             f"There is no response in {counted(unanswered, 'case')}; give evaluate() a target."
         )
@@ -104,9 +103,8 @@ def _for_foundry(cases: CaseSet) -> LaidOut:
 
 def _foundry_record(case: Case, own: Record) -> Record:
     record = {_FOUNDRY.get(name, name): value for name, value in own.items() if name != "history"}
-    if case.history:
-        answer = (Turn("agent", case.response),) if case.response else ()
-        messages = as_messages((*case.history, Turn("user", case.utterance), *answer))
+    if case.history or case.turns:
+        messages = as_messages(case.exchange.turns)
         if case.context:
             messages[-1]["context"] = case.context
         record["conversation"] = {"messages": messages}

@@ -15,10 +15,11 @@ class ShownRating(FileRating):
     fingerprint: str | None = None
     """From an export, whose fingerprint also covers the utterance and the sources."""
 
-    def is_of(self, wording: str | None, fingerprint: str | None) -> bool:
-        """What either side does not show cannot differ."""
-        pairs = ((self.wording, wording), (self.fingerprint, fingerprint))
-        return all(ours == theirs for ours, theirs in pairs if ours and theirs)
+    def is_of(self, wording: str | None, *fingerprints: str | None) -> bool:
+        """What either side does not show cannot differ. Any of the fingerprints may be the one."""
+        if self.wording and wording and self.wording != wording:
+            return False
+        return not (self.fingerprint and any(fingerprints)) or self.fingerprint in fingerprints
 
 
 def wording_of(response: str | None) -> str | None:

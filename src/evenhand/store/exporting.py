@@ -35,6 +35,12 @@ def cases_of(db: Connection, run: Run) -> Iterator[Case]:
     yield from map(SharedTexts(db).unpacked_case, db.scalars(ordered))
 
 
+def any_turns(db: Connection, run: Run) -> bool:
+    """Whether a response holds more than its words, as a live agent's tool calls."""
+    query = select(1).select_from(results.join(responses)).where(results.c.run_id == run.id)
+    return db.scalar(query.where(responses.c.turns.is_not(None)).limit(1)) is not None
+
+
 def whole_results(db: Connection, run: Run) -> Iterator[WholeResult]:
     """In the file's order."""
     query = (

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from evenhand.domain.conversation import last_words, with_answer
 from evenhand.domain.criterion import name_of
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix
 from evenhand.domain.result import Result, StepResult
 from evenhand.domain.rubric import RubricVersion
 from evenhand.formats.case_records import Record, case_record, headings_for
+from evenhand.formats.conversations.openai_chat import as_messages
 from evenhand.formats.escapes import FINGERPRINT
 from evenhand.formats.sheets import check_table_path, write_table
 from evenhand.store import exporting, runs
@@ -44,6 +46,8 @@ def export(run: int | None = None, *, to: str | Path, workspace: WorkspaceLike =
             )
         versions = runs.rubric_versions(db, stored)
         headings = headings_for(map(case_record, exporting.cases_of(db, stored)), _LEADING)
+        if "conversation" not in headings and exporting.any_turns(db, stored):
+            headings.append("conversation")
         headings += ["ai_score"] * stored_results.any_score(db, stored.id)
         headings += ["step_results"] if "steps" in headings else []
         headings += ["agent_seconds", FINGERPRINT] if stored.plan.agent else [FINGERPRINT]
@@ -79,7 +83,7 @@ def _record(whole: WholeResult, versions: Mapping[int, RubricVersion], in_words:
         "repeat": result.repeat + 1,
         "step_results": list(map(_step, result.steps)) or None,
         "agent_seconds": result.agent_seconds,
-        FINGERPRINT: whole.fingerprint,
+        FINGERPRINT: whole.whole_fingerprint,
     }
     if in_words and version is not None and (scale := versions[version].rubric.scale).pass_fail:
         for column in ("ai_grade", "human_grade", "raw_grade", "applied_passing_grade"):
@@ -87,6 +91,10 @@ def _record(whole: WholeResult, versions: Mapping[int, RubricVersion], in_words:
                 record[column] = scale.show(grade)
     if result.response is not None:
         record |= {"response": result.response, "context": whole.context}
+    if whole.turns and not whole.case.steps:
+        record.pop("history", None)
+        turns = with_answer(whole.turns, result.response or "")
+        record |= {"utterance": last_words(turns)[0], "conversation": as_messages(turns)}
     return record
 
 
