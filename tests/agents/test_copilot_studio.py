@@ -128,7 +128,7 @@ def test_what_is_no_answer_costs_one_case(server, replies, words):
 
 def test_silence_ends_at_the_time_out(server):
     server.bot = lambda activity: time.sleep(1) or []
-    with pytest.raises(AgentError, match="--agent-timeout"):
+    with pytest.raises(AgentError, match="agent_timeout"):
         ask(server.table(timeout=0.2))
 
 

@@ -144,4 +144,4 @@ def test_a_hung_function_does_not_keep_the_process_alive():
     root = Path(__file__).parents[2]
     done = subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True, timeout=90)
     assert (done.returncode, done.stderr) == (0, b"")
-    assert b"--agent-timeout" in done.stdout
+    assert b"agent_timeout" in done.stdout

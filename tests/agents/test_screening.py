@@ -25,7 +25,7 @@ def fault(text, is_copilot=False, **fields):
     ],
 )
 def test_throttling_names_the_limits_to_lower(code):
-    assert f"({code}). Lower --agent-rpm" in fault(f"Usage limit reached: {code}.")
+    assert f"({code}). Lower the settings agent_rpm" in fault(f"Usage limit reached: {code}.")
 
 
 @pytest.mark.parametrize(

@@ -120,13 +120,13 @@ def test_the_end_of_the_conversation_ends_the_turn(server):
 def test_silence_costs_one_case(server):
     server.bot = lambda activity: [] if activity["text"] == "hush" else ["Here"]
     silent, (answered,) = talk(agent_from(server.table(), timeout=1), ["hush"], ["hello"])
-    assert "--agent-timeout" in str(silent)
+    assert "agent_timeout" in str(silent)
     assert answered.text == "Here"
 
 
 def test_a_throttling_notice_is_not_an_answer(server):
     server.bot = lambda activity: ["Sorry. Error code: GenAIToolPlannerRateLimitReached"]
-    with pytest.raises(AgentError, match="--agent-rpm"):
+    with pytest.raises(AgentError, match="agent_rpm"):
         ask(server.table())
 
 

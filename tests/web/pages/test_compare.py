@@ -54,5 +54,5 @@ def test_two_judges_without_human_grades_name_the_next_step(client, judge_server
     run_of(judge_server)
     run_of(judge_server, judge="openai:other")
     said = words(client.get(BOTH))
-    assert "human grades. Give them. Grade the cases" in said
+    assert "human grades. Give them" in said
     assert "evenhand grade" not in said
