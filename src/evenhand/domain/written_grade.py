@@ -59,11 +59,15 @@ def given_grade(given: int | str, scale: Scale) -> int:
         raise EvenhandError(f"{fault}.") from None
 
 
-def with_scale_fix(fault: ValueError, rubric: str) -> str:
-    """Why a grade was refused, and the other way to mend it, if there is one."""
-    if isinstance(fault, OffScale):
-        return f"{fault}, or set `scale:` in the rubric {rubric}"
-    return str(fault)
+def off_scale(grade: int, scale: Scale, rubric: str | None = None) -> str | None:
+    """Why it is no grade of that scale, if it is not. Naming the rubric adds the other fix."""
+    try:
+        on_scale(grade, scale)
+    except OffScale as fault:
+        return f"{fault}, or set `scale:` in {rubric}" if rubric else str(fault)
+    except ValueError as fault:
+        return str(fault)
+    return None
 
 
 def as_written(grade: int) -> int | str:

@@ -10,7 +10,7 @@ from evenhand.domain.judgement import Judgement, Question
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Rubric
 from evenhand.domain.wording import listed
-from evenhand.domain.written_grade import on_scale, with_scale_fix
+from evenhand.domain.written_grade import off_scale
 from evenhand.formats.recorded import read_recorded_grades
 
 MOST_NAMES_LISTED = 12
@@ -72,14 +72,12 @@ class RecordedJudge:
             different = _listed(str(recorded.grade) for recorded in grades)
             return Judgement(error=f"This case has several recorded grades: {different}. Keep one.")
         given, scale = grades[0], question.rubric.scale
-        try:
-            grade = on_scale(given.grade, scale)
-        except ValueError as fault:
+        if fault := off_scale(given.grade, scale):
             return Judgement(error=f"The recorded grade is off the scale {scale}: {fault}.")
         if given.score is not None and not scale.lowest <= given.score <= scale.highest:
             return Judgement(error=f"The recorded score {given.score:g} is off the scale {scale}.")
         return Judgement(
-            grade=grade, score=given.score, rationale=given.rationale, model=self._judge
+            grade=int(given.grade), score=given.score, rationale=given.rationale, model=self._judge
         )
 
     def from_cache(self, question: Question, stored: Judgement) -> Judgement:
@@ -91,11 +89,8 @@ class RecordedJudge:
     def _refuse_other_scale(self, rubric: Rubric) -> None:
         for case, grades in (self._by_case or {}).items():
             for given in _on_criterion(grades, rubric.criterion_name):
-                try:
-                    on_scale(given.grade, rubric.scale)
-                except ValueError as fault:
-                    place = f"{self._file}, case {case!r}"
-                    raise Halt(f"{place}: {with_scale_fix(fault, rubric.name)}.") from None
+                if fault := off_scale(given.grade, rubric.scale, rubric.name):
+                    raise Halt(f"{self._file}, case {case!r}: {fault}.")
 
     def _grades_for(self, question: Question) -> Sequence[RecordedGrade]:
         if self._by_case is not None:

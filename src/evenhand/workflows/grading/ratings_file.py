@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 
-from evenhand.domain.errors import EvenhandError
+from evenhand.domain.criterion import name_of, scale_of
+from evenhand.domain.errors import EvenhandError, InputError, Problem
 from evenhand.domain.events import Listener
 from evenhand.domain.fix import Fix
 from evenhand.domain.names import canonical
 from evenhand.domain.rating import FileRating, Occasion, Rating
 from evenhand.domain.run import Run
 from evenhand.domain.wording import counted, listed
+from evenhand.domain.written_grade import off_scale
 from evenhand.formats.shown import ShownRating, wording_of
 from evenhand.store import exporting, ratings, results
 from evenhand.store.results import Gradable
@@ -34,6 +36,7 @@ def refuse_unclear_ratings(
 ) -> None:
     """A ratings file of which nothing would apply is a mistake, best found before any call."""
     named = {canonical(rating.criterion) if rating.criterion else None for rating in given}
+    criteria = set(map(name_of, criteria))
     if not criteria:
         raise EvenhandError(
             f"{source} holds grades, but this run has no rubric.", Fix("Name one", rubric=True)
@@ -64,7 +67,10 @@ def tie_to_run(
                 for whole in exporting.whole_results(db, run)
             }
     left_out: Counter[_LeftOut] = Counter()
-    tied = list(_tie(given, gradable, contents, left_out))
+    problems: list[Problem] = []
+    tied = list(_tie(given, gradable, contents, left_out, problems))
+    if problems:
+        raise InputError("The set of human grades", problems)
     if left_out:
         parts = (f"{counted(count, 'human grade')} {why.value}" for why, count in left_out.items())
         listener.notice(f"Left out {' and '.join(parts)}.")
@@ -95,6 +101,7 @@ def _tie(
     gradable: Mapping[str, list[Gradable]],
     contents: _Contents,
     left_out: Counter[_LeftOut],
+    problems: list[Problem],
 ) -> Iterator[Rating]:
     for rating in given:
         targets = gradable.get(_case_named(rating, gradable))
@@ -108,20 +115,22 @@ def _tie(
                 continue
         if rating.criterion:
             criterion = canonical(rating.criterion)
-            targets = [target for target in targets if target.criterion == criterion]
+            targets = [target for target in targets if name_of(target.criterion) == criterion]
         if not targets:
             left_out[_LeftOut.OTHER_CRITERION] += 1
         elif any(target.criterion != targets[0].criterion for target in targets):
             left_out[_LeftOut.NO_CRITERION] += 1
         elif any(target.response_key != targets[0].response_key for target in targets):
             left_out[_LeftOut.SEVERAL_RESPONSES] += 1
+        elif fault := off_scale(rating.grade, scale_of(targets[0].criterion), "the rubric"):
+            problems.append(Problem(f"case {rating.case}, {rating.rater}", fault))
         else:
             yield Rating(
                 response_key=targets[0].response_key,
                 criterion=targets[0].criterion,
                 rubric_version_id=targets[0].rubric_version_id,
                 rater=rating.rater,
-                grade=rating.grade,
+                grade=int(rating.grade),
                 reason=rating.reason,
                 occasion=Occasion.IMPORT,
             )

@@ -25,6 +25,7 @@ from evenhand.workflows.rubrics.resolve import (
     find_named,
     find_rubric,
 )
+from evenhand.workflows.runs.scale_checks import grades_off_scale
 
 _HOW_TO_STORE = Fix("Store yours, or the Kit's table of rubrics", "rubric add", "FILE")
 
@@ -80,6 +81,8 @@ def draw_up(
     if plan.mode is Mode.TESTING:
         problems += _find_named_rubrics(store, blueprint, named, folder)
     problems += missing_parts(blueprint)
+    own_judge = is_recorded(plan) and ":" not in plan.judge
+    problems += grades_off_scale(blueprint, recorded=own_judge)
     if problems:
         raise InputError(case_set.name, sorted(problems, key=_in_file_order))
     return blueprint

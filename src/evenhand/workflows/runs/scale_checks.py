@@ -1,0 +1,83 @@
+"""Holding the grades that came with a run's files and settings against its rubrics' scales."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from evenhand.domain.case import Case
+from evenhand.domain.errors import EvenhandError, Problem
+from evenhand.domain.names import canonical
+from evenhand.domain.rating import FileRating
+from evenhand.domain.rubric import Rubric
+from evenhand.domain.run import Mode
+from evenhand.domain.written_grade import off_scale
+
+if TYPE_CHECKING:
+    from evenhand.workflows.runs.blueprint import Blueprint
+
+
+def refuse_passing_grade(grade: int | None, rubrics: Sequence[Rubric]) -> None:
+    if fault := _passing_fault(grade, rubrics):
+        raise EvenhandError(f"The passing grade does not fit: {fault}.")
+
+
+def grades_off_scale(blueprint: "Blueprint", *, recorded: bool) -> list[Problem]:
+    """In the cases file. `recorded` says whether the run reads its judge's grades from there."""
+    given: dict[str, list[FileRating]] = {}
+    for rating in blueprint.case_set.ratings if blueprint.plan.agent is None else ():
+        given.setdefault(rating.case, []).append(rating)
+    problems = []
+    for case in blueprint.checked_cases():
+        grades = [("human_grade", one.grade, one.criterion) for one in given.get(case.id, ())]
+        if recorded:
+            grades += [("ai_grade", one.grade, one.criterion) for one in case.recorded_grades]
+        if grades or case.passing_grade is not None:
+            place = blueprint.case_set.places.get(case.id, f"case {case.id}")
+            problems += (Problem(place, fault) for fault in _faults(blueprint, case, grades))
+    return problems
+
+
+def ratings_off_scale(blueprint: "Blueprint", given: Iterable[FileRating]) -> list[Problem]:
+    cases = {case.id: case for case in blueprint.case_set.cases}
+    return [
+        Problem(f"case {rating.case}, {rating.rater}", fault)
+        for rating in given
+        if (case := cases.get(rating.case))
+        for rubric in _meant(_rubrics(blueprint, case), rating.criterion)
+        if (fault := off_scale(rating.grade, rubric.scale, rubric.name))
+    ]
+
+
+def _faults(
+    blueprint: "Blueprint", case: Case, grades: Iterable[tuple[str, int, str | None]]
+) -> Iterator[str]:
+    rubrics = _rubrics(blueprint, case)
+    testing = blueprint.plan.mode is Mode.TESTING
+    if testing and (fault := _passing_fault(case.passing_grade, rubrics)):
+        yield f"passing_grade: {fault}"
+    for column, grade, criterion in grades:
+        for rubric in _meant(rubrics, criterion):
+            if fault := off_scale(grade, rubric.scale, rubric.name):
+                yield f"{column}: {fault}"
+
+
+def _rubrics(blueprint: "Blueprint", case: Case) -> list[Rubric]:
+    if case.rubric and case.rubric not in blueprint.named and blueprint.plan.mode is Mode.TESTING:
+        return []
+    return [rubric for rubric in blueprint.rubrics_for(case) if rubric]
+
+
+def _meant(rubrics: Sequence[Rubric], criterion: str | None) -> Sequence[Rubric]:
+    if criterion:
+        return [rubric for rubric in rubrics if rubric.criterion_name == canonical(criterion)]
+    return rubrics if len(rubrics) == 1 else ()
+
+
+def _passing_fault(grade: int | None, rubrics: Sequence[Rubric]) -> str | None:
+    """Beside rubrics with numbers, one of pass/fail needs no passing grade, and goes by its own."""
+    if grade is None:
+        return None
+    numbered = [rubric for rubric in rubrics if not rubric.scale.pass_fail]
+    for rubric in numbered or rubrics:
+        if fault := off_scale(grade, rubric.scale):
+            return f"{fault}, since {rubric.name} is on the scale {rubric.scale}"
+    return None
