@@ -25,7 +25,8 @@ def test_every_criterion_must_meet_the_target(cli, calibrate):
     hold_round(Ann=by_case, Bo=lambda i: far_off(i) if i.criterion == "tone" else by_case(i))
     assert "Not calibrated: below target on tone." in calibrate("status").words
     assert (
-        "--criterion: gear, tone" in calibrate("agree", "--case", "c1", "--grade", 3, code=2).words
+        "gear, tone. Say which is meant with --criterion"
+        in calibrate("agree", "--case", "c1", "--grade", 3, code=2).words
     )
     assert "discussed every response" in calibrate("start", code=2).words
 

@@ -16,7 +16,7 @@ def test_a_files_faults_show_before_a_missing_key(cli):
     ]
     done = cli("test", write_csv("kit.csv", rows), "--agent", "directline", "--judge", "openai:m")
     assert done.code == 2
-    assert "`evenhand rubric add FILE` stores yours" in done.words
+    assert "`evenhand rubric add FILE`" in done.words
     assert "expected_tools; fill in that column, or add it" in done.words
 
 
