@@ -1,77 +1,162 @@
-"""What wording and examples gain with a chat model as judge. It makes real calls.
+"""What plain `refine` gains from a one-line rubric and 50 graded cases. It makes real calls.
 
-uv run python -m benchmarks.refinement DATA --judge openai:MODEL [--grades 100] [--unseen 200]
+uv run python -m benchmarks.refinement DATA --judge openai:MODEL [--tasks NAME...] [--keep FOLDER]
 
-Each lever refines the same starting rubric on the same graded cases, as `evenhand refine` does.
-Its proposal, proven or not, is then measured on cases from other groups.
+For another OpenAI-compatible endpoint, set OPENAI_BASE_URL. A task takes about 550 calls. Its
+proposal, proven or not, is measured on 150 cases from other groups.
 """
 
 import argparse
+import csv
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
-from statistics import median_low
+from statistics import fmean
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
+import evenhand
 from benchmarks.recorded_pairs import rows
-from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fingerprint import fingerprint
-from evenhand.formats.rubric_file import read_rubric
-from evenhand.reports.text import decimal, percent
-from evenhand.workflows.refinement.verbs import refine
-from evenhand.workflows.runs.verbs import align
+from evenhand.domain.rubric import Rubric
+from evenhand.stats.proof import gains_of, numbered
 
-RUBRICS = Path(__file__).parent / "rubrics"
-LEVERS = ["correction", "examples", "wording", "examples,wording,correction"]
+GRADED, UNSEEN = 50, 150
 
 
-def graded_cases(folder: Path, criterion: str, longest: int | None) -> list[dict[str, str]]:
-    """With the median rater's grade and reason. Groups stay together, in a fixed shuffled order."""
-    ratings = defaultdict(list)
-    for rating in rows(folder / "ratings.csv"):
-        if rating["criterion"] == criterion:
-            ratings[rating["case"]].append(rating)
-    cases = []
-    for case in rows(folder / "cases.csv"):
-        if (given := ratings[case["id"]]) and len(case["response"]) <= (longest or float("inf")):
-            grade = median_low(rating["grade"] for rating in given)
-            reason = next(rating["reason"] for rating in given if rating["grade"] == grade)
-            cases.append(case | {"human_grade": grade, "human_reason": reason})
-    return sorted(cases, key=lambda case: fingerprint(case["group"]))
+@dataclass(frozen=True)
+class Task:
+    folder: str
+    criterion: str
+    description: str
+    scale: str = "1-5"
+    shown: tuple[str, ...] = ()
+    """The columns that the judge needs, beside the utterance and the response."""
+    passes_from: int | None = None
+    """People's grades become pass or fail at this grade."""
+
+    @property
+    def rubric(self) -> Rubric:
+        return Rubric(name=self.criterion, description=self.description, scale=self.scale)
 
 
-def measure(options: argparse.Namespace, workspace: Path) -> None:
-    name, criterion = options.pair.split(".")
-    cases = graded_cases(options.data / name, criterion, options.longest)
-    graded = cases[: options.grades]
-    met = {case["group"] for case in graded}
-    unseen = [case for case in cases if case["group"] not in met][: options.unseen]
-    limits = {
-        "concurrency": options.concurrency,
-        "timeout": options.timeout,
-        "workspace": workspace,
-    }
+ORDERED = "The sentences of a good summary form an ordered whole."
+TASKS = {
+    "feedbackqa": Task(
+        "feedbackqa_who", "quality", "A good response answers the question that was asked.", "1-4"
+    ),
+    "summeval-coherence": Task("summeval", "coherence", ORDERED),
+    "basse": Task("basse_es", "coherence", ORDERED),
+    "fed": Task(
+        "fed_turn",
+        "overall",
+        "A good reply makes a good impression in the chat.",
+        shown=("context",),
+    ),
+    "roscoe": Task(
+        "roscoe_gsm8k", "coherency", "A good solution makes sense as a whole, even if it is wrong."
+    ),
+    "summeval-relevance": Task(
+        "summeval",
+        "relevance",
+        "A good summary picks what matters in the article, without padding.",
+        "pass/fail",
+        ("context",),
+        passes_from=4,
+    ),
+}
 
-    def on_unseen(rubric) -> str:
-        report = align(unseen, rubric, judge=options.judge, **limits)
-        found = report.alignment[rubric.name]
-        figures = percent(found.exact), percent(found.linear), decimal(found.weighted_kappa)
-        return " | ".join([f"{found.cases}", *figures])
 
-    start = read_rubric(RUBRICS / f"{criterion}.yaml")
-    run = align(graded, start, judge=options.judge, **limits).run
-    print("| By | Verdict | Calls | Unseen cases | Exact | Linear | Weighted kappa |")
-    print("|---" * 7 + "|")
-    print(f"| nothing | | | {on_unseen(start)} |", flush=True)
-    search = {key: getattr(options, key) for key in ("proposer", "candidates", "rounds")}
-    for by in options.by:
-        try:
-            done = refine(run, by=by, **search, **limits)
-        except EvenhandError as fault:
-            print(f"| {by} | {' '.join(str(fault).split())} | | | | | |", flush=True)
-        else:
-            print(
-                f"| {by} | {done.verdict} | {done.calls} | {on_unseen(done.proposed)} |", flush=True
-            )
+def split(data: Path, task: Task) -> tuple[list[dict[str, str]], list[dict[str, str]]]:
+    """A quarter of the groups give the graded cases, and the rest the unseen ones."""
+    columns, groups = ("id", "group", "utterance", "response", *task.shown), defaultdict(list)
+    cases = rows(data / task.folder / "cases.csv")
+    for case in sorted(cases, key=lambda case: fingerprint(task.criterion, case["id"])):
+        groups[case["group"]].append({column: case[column] for column in columns})
+    order = [groups[name] for name in sorted(groups, key=lambda g: fingerprint(task.criterion, g))]
+    quarter = len(order) // 4
+
+    def in_turn(some: list[list[dict[str, str]]]) -> list[dict[str, str]]:
+        return [case for turn in zip_longest(*some) for case in turn if case]
+
+    return in_turn(order[:quarter])[:GRADED], in_turn(order[quarter:])[:UNSEEN]
+
+
+def ratings_file(data: Path, task: Task, cases: list[dict[str, str]], file: Path) -> Path:
+    ids = {case["id"] for case in cases}
+    with file.open("w", encoding="utf-8", newline="") as text:
+        sheet = csv.DictWriter(text, ["case", "rater", "criterion", "grade", "reason"])
+        sheet.writeheader()
+        for rating in rows(data / task.folder / "ratings.csv"):
+            if rating["criterion"] == task.criterion and rating["case"] in ids:
+                if task.passes_from:
+                    rating["grade"] = "pass" if int(rating["grade"]) >= task.passes_from else "fail"
+                sheet.writerow(rating)
+    return file
+
+
+def measure(options: argparse.Namespace, name: str, home: Path):
+    """The proposal, and the unseen cases' reports without it and with it."""
+    task, folder = TASKS[name], home / name
+    folder.mkdir(parents=True, exist_ok=True)
+    limits = {"concurrency": options.concurrency, "timeout": options.timeout, "workspace": folder}
+
+    def aligned(cases: list[dict[str, str]], rubric: Rubric):
+        ratings = ratings_file(options.data, task, cases, folder / "ratings.csv")
+        return evenhand.align(cases, rubric, ratings=ratings, judge=options.judge, **limits)
+
+    graded, unseen = split(options.data, task)
+    aligned(graded + unseen, task.rubric)  # all the calls at once; the next two runs are cached
+    before, run = aligned(unseen, task.rubric), aligned(graded, task.rubric).run
+    proposal = evenhand.refine(run, by=options.by, proposer=options.proposer, **limits)
+    return proposal, before, aligned(unseen, proposal.proposed), [c["group"] for c in unseen]
+
+
+def resampled(task: Task, before, after, groups: list[str]) -> np.ndarray:
+    """The gains in exact alignment and kappa, over 1,000 draws of the unseen groups."""
+    human, old, new = (
+        np.array([getattr(result, field) for result in report.results])
+        for report, field in ((before, "human_grade"), (before, "grade"), (after, "grade"))
+    )
+    group, random, gains = numbered(groups), np.random.default_rng(0), []
+    for _ in range(1000):
+        times = np.bincount(
+            random.integers(group.max() + 1, size=group.max() + 1), None, len(group)
+        )
+        h, b, a = (grades.repeat(times[group]) for grades in (human, old, new))
+        gains.append([np.mean(a == h) - np.mean(b == h), gains_of(h, b, a, task.rubric.scale)[1]])
+    return np.array(gains)
+
+
+def line(label: str, proposed: str, figures: list[float], draws: np.ndarray) -> str:
+    exact, new_exact, kappa, new_kappa = figures
+    (exact_low, kappa_low), (exact_high, kappa_high) = np.quantile(draws, [0.025, 0.975], axis=0)
+    return (
+        f"| {label} | {proposed} | {exact:.1%} → {new_exact:.1%} "
+        f"| {exact_low * 100:+.0f} to {exact_high * 100:+.0f} | {kappa:.3f} → {new_kappa:.3f} "
+        f"| {kappa_low:+.2f} to {kappa_high:+.2f} |"
+    )
+
+
+def report(outcomes: dict) -> None:
+    print("| Task | Proposed | Verdict, chance | Missed | Exact | Gain, 95% | Kappa | Gain, 95% |")
+    print("|---" * 8 + "|")
+    figures, draws = [], []
+    for name, (proposal, before, after, groups) in outcomes.items():
+        (old,), (new,) = before.alignment.values(), after.alignment.values()
+        figures.append([old.exact, new.exact, old.weighted_kappa, new.weighted_kappa])
+        draws.append(resampled(TASKS[name], before, after, groups))
+        missed = " → ".join(str(one.at_passing_grade.missed_failures) for one in (old, new))
+        proposed = (
+            f"{', '.join(proposal.by)} | {proposal.verdict}, {proposal.chance_better:.0%} "
+            f"| {missed} of {new.at_passing_grade.people_failed}"
+        )
+        print(line(name, proposed, figures[-1], draws[-1]))
+    means = list(map(fmean, zip(*figures, strict=True)))
+    print(line("Mean", "| |", means, np.mean(draws, axis=0)))
 
 
 def main() -> None:
@@ -79,17 +164,16 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--judge", required=True)
     parser.add_argument("--proposer")
-    parser.add_argument("--pair", default="feedbackqa_who.quality", metavar="SET.CRITERION")
-    parser.add_argument("--by", nargs="+", default=LEVERS)
-    parser.add_argument("--grades", type=int, default=100)
-    parser.add_argument("--unseen", type=int, default=200)
-    parser.add_argument("--longest", type=int, help="leave out responses with more characters")
-    parser.add_argument("--keep", type=Path, help="a workspace that keeps the calls and proposals")
-    for name in ("--candidates", "--rounds", "--concurrency", "--timeout"):
+    parser.add_argument("--tasks", nargs="+", choices=TASKS, default=list(TASKS))
+    parser.add_argument("--by")
+    parser.add_argument("--keep", type=Path, help="a folder that keeps the calls and proposals")
+    for name in ("--concurrency", "--timeout"):
         parser.add_argument(name, type=int)
     options = parser.parse_args()
-    with TemporaryDirectory() as scratch:
-        measure(options, options.keep or Path(scratch))
+    with TemporaryDirectory() as scratch, ThreadPoolExecutor(len(options.tasks)) as pool:
+        home = options.keep or Path(scratch)
+        outcomes = pool.map(lambda name: measure(options, name, home), options.tasks)
+        report(dict(zip(options.tasks, outcomes, strict=True)))
 
 
 if __name__ == "__main__":

@@ -1,22 +1,7 @@
 from dataclasses import replace
 
 from evenhand.domain.response import Response
-from evenhand.domain.sealing import seal, unit_of
-
-
-def units(count):
-    return {f"u{n:03}": 1 for n in range(count)}
-
-
-def test_two_in_five_are_sealed():
-    assert sum(seal(units(30), {}).values()) == 12
-
-
-def test_later_grades_move_no_earlier_case():
-    first = seal(units(20), {})
-    later = seal(units(50), first)
-    assert not later.keys() & first.keys()
-    assert sum((first | later).values()) == 20
+from evenhand.domain.sealing import unit_of
 
 
 def test_a_case_keeps_its_unit_when_the_agent_answers_anew():

@@ -5,9 +5,9 @@ from typing import Literal
 
 from evenhand.domain.events import SILENT, Listener
 from evenhand.workflows.project.opening import WorkspaceLike
-from evenhand.workflows.refinement.marking import Examples, mark_examples
-from evenhand.workflows.refinement.marking import list_examples as list
-from evenhand.workflows.refinement.marking import suggest_examples as suggest
+from evenhand.workflows.refinement.marks import Examples, mark_examples
+from evenhand.workflows.refinement.marks import list_examples as list
+from evenhand.workflows.refinement.marks import suggest_examples as suggest
 
 __all__ = ["list", "mark", "suggest", "unmark"]
 

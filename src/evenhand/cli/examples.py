@@ -12,7 +12,7 @@ from evenhand.cli.refine import OneRubric
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-    from evenhand.workflows.refinement.marking import Examples
+    from evenhand.workflows.refinement.marks import Examples
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -31,12 +31,12 @@ def suggest(
     workspace: o.Workspace = None,
     as_json: o.Json = False,
 ) -> None:
-    """Suggest graded cases from across the scale. None of them is sealed.
+    """Suggest graded cases from across the scale.
 
     Example: evenhand examples suggest --mark
     """
     from evenhand.reports.terminal.analysis import suggested
-    from evenhand.workflows.refinement.marking import suggest_examples
+    from evenhand.workflows.refinement.marks import suggest_examples
 
     found = suggest_examples(run, rubric=rubric, mark=mark, workspace=workspace)
     _show(found, suggested, workspace, as_json)
@@ -54,7 +54,7 @@ def list_(
     Example: evenhand examples list
     """
     from evenhand.reports.terminal.analysis import marked
-    from evenhand.workflows.refinement.marking import list_examples
+    from evenhand.workflows.refinement.marks import list_examples
 
     _show(list_examples(run, rubric=rubric, workspace=workspace), marked, workspace, as_json)
 
@@ -100,7 +100,7 @@ def _set(
 ) -> None:
     from evenhand.cli.output import listening
     from evenhand.reports.terminal.analysis import marked
-    from evenhand.workflows.refinement.marking import mark_examples
+    from evenhand.workflows.refinement.marks import mark_examples
 
     with listening() as listener:
         result = mark_examples(

@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from evenhand.cli import options as o
-from evenhand.cli.refine import Budget, show_refinement
+from evenhand.cli.refine import Budget, NoMoreMisses, show_refinement
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -29,7 +29,7 @@ def list_(workspace: o.Workspace = None, as_json: o.Json = False) -> None:
     """
     from evenhand.cli.output import show
     from evenhand.reports.terminal.refinement import proposals
-    from evenhand.workflows.refinement.deciding import list_proposals
+    from evenhand.workflows.refinement.proposals import list_proposals
 
     show(list_proposals(workspace=workspace), proposals, as_json)
 
@@ -40,7 +40,7 @@ def show_(proposal: Latest = None, workspace: o.Workspace = None, as_json: o.Jso
 
     Example: evenhand proposal show 2
     """
-    from evenhand.workflows.refinement.deciding import show_proposal
+    from evenhand.workflows.refinement.proposals import show_proposal
 
     show_refinement(show_proposal(proposal, workspace=workspace), workspace, as_json)
 
@@ -54,6 +54,7 @@ def save(
     unproven: Annotated[
         bool, Option("--unproven", help="Save it although its gain is not proven.")
     ] = False,
+    no_more_misses: NoMoreMisses = False,
     workspace: o.Workspace = None,
     as_json: o.Json = False,
 ) -> None:
@@ -63,11 +64,16 @@ def save(
     """
     from evenhand.cli.output import listening, show
     from evenhand.reports.terminal.refinement import saved
-    from evenhand.workflows.refinement.deciding import save_proposal
+    from evenhand.workflows.refinement.proposals import save_proposal
 
     with listening() as listener:
         result = save_proposal(
-            proposal, save_as=save_as, unproven=unproven, workspace=workspace, listener=listener
+            proposal,
+            save_as=save_as,
+            unproven=unproven,
+            no_more_misses=no_more_misses,
+            workspace=workspace,
+            listener=listener,
         )
     show(result, saved, as_json)
 
@@ -86,7 +92,7 @@ def export(
     Example: evenhand proposal export 2 --to draft.yaml
     """
     from evenhand.cli.output import show
-    from evenhand.workflows.refinement.deciding import export_proposal
+    from evenhand.workflows.refinement.proposals import export_proposal
 
     written = export_proposal(proposal, to=to, workspace=workspace)
     if to is None and not as_json:
@@ -133,7 +139,7 @@ def drop(proposal: Number, workspace: o.Workspace = None, as_json: o.Json = Fals
     Example: evenhand proposal drop 2
     """
     from evenhand.cli.output import show
-    from evenhand.workflows.refinement.deciding import drop_proposal
+    from evenhand.workflows.refinement.proposals import drop_proposal
 
     dropped = drop_proposal(proposal, workspace=workspace)
     show(dropped, lambda done: f"Dropped proposal {done.proposal}.", as_json)

@@ -26,6 +26,14 @@ Unproven = Annotated[
     bool,
     Option("--unproven", help="Also save a change that is not proven.", rich_help_panel=SAVING),
 ]
+NoMoreMisses = Annotated[
+    bool,
+    Option(
+        "--no-more-misses",
+        help="Refuse a change that passes more of the responses that people failed.",
+        rich_help_panel=SAVING,
+    ),
+]
 
 
 @app.command()
@@ -34,7 +42,7 @@ def refine(
     by: Annotated[
         list[str] | None,
         Option(
-            metavar="LEVERS",
+            metavar="CHANGES",
             help="Any of examples, wording and correction, joined by commas. Default: all.",
         ),
     ] = None,
@@ -52,16 +60,16 @@ def refine(
     proposer: Annotated[
         str | None,
         Option(
-            metavar="J", help="The model that rewords. Default: the judge.", rich_help_panel=SEARCH
+            metavar="J", help="The model that writes. Default: the judge.", rich_help_panel=SEARCH
         ),
     ] = None,
     candidates: Annotated[
         int | None,
-        Option(metavar="N", help="Rewordings a round. Default: 3.", rich_help_panel=SEARCH),
+        Option(metavar="N", help="Wordings to compare. Default: 1.", rich_help_panel=SEARCH),
     ] = None,
     rounds: Annotated[
         int | None,
-        Option(metavar="N", help="Rounds of rewording. Default: 2.", rich_help_panel=SEARCH),
+        Option(metavar="N", help="Drafts of each wording. Default: 1.", rich_help_panel=SEARCH),
     ] = None,
     budget: Budget = None,
     save: Annotated[
@@ -75,6 +83,7 @@ def refine(
         ),
     ] = None,
     unproven: Unproven = False,
+    no_more_misses: NoMoreMisses = False,
     until_done: Annotated[
         bool,
         Option(
@@ -91,23 +100,24 @@ def refine(
     timeout: o.Timeout = None,
     as_json: o.Json = False,
 ) -> None:
-    """Propose a better rubric from a run's human grades, and test it on cases that it never saw.
+    """Write a better rubric from a run's human grades, and test it on cases that it never saw.
 
     The proposal is kept either way: see `evenhand proposal`.
 
-    Example: evenhand refine --by correction --save
+    Example: evenhand refine --save
     """
     from evenhand.cli.output import listening, show
     from evenhand.reports.terminal import analysis
     from evenhand.workflows.grading.blindness import note_responses_seen_here
     from evenhand.workflows.refinement import verbs
-    from evenhand.workflows.refinement.briefing import RefineOptions
+    from evenhand.workflows.refinement.brief import RefineOptions
 
     options = RefineOptions(
         proposer=proposer,
         candidates=candidates,
         rounds=rounds,
         budget=budget,
+        no_more_misses=no_more_misses,
         target=target,
         exact_target=exact_target,
         concurrency=concurrency,

@@ -105,6 +105,8 @@ class Alignment:
     reasons: tuple[str, ...]
     """Each test that the judge missed, in words."""
     scale: Scale = ONE_TO_FIVE
+    replaces_rater: bool | None = None
+    """Whether it is shown to be as good as one of the raters. None without enough of them."""
 
     @property
     def mean_gap(self) -> float:

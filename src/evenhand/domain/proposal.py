@@ -13,15 +13,34 @@ class Lever(StrEnum):
     CORRECTION = "correction"
 
 
+class Basis(StrEnum):
+    """What the cases of a proof were graded with."""
+
+    PROCEDURE = "procedure"
+    """Rubrics made in the same way as the proposed one, each without the cases that it graded."""
+    TEXT = "text"
+    """The proposed text itself, which is not known to have learned from them."""
+    SEEN_CASES = "seen_cases"
+    """The proposed text, which learned from them. They can show harm, but no gain."""
+
+
 @dataclass(frozen=True, slots=True)
 class Edit:
     part: str
     reason: str
 
 
+@dataclass(frozen=True, slots=True)
+class LeftOut:
+    """A case that people marked as an example, and that the proposed rubric lacks."""
+
+    case: str
+    reason: str
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Regrade:
-    """One case that a change never saw, graded without it and with it."""
+    """One case that tested a change, graded without it and with it."""
 
     case: str
     response_key: str
@@ -41,7 +60,8 @@ class Attempt:
 
     name: str
     gain: float | None = None
-    """In linear alignment, on open cases. It chooses among candidates, and proves nothing."""
+    """In linear alignment."""
+    kappa_gain: float | None = None
     rejected: str | None = None
     chosen: bool = False
 
@@ -55,18 +75,23 @@ class Change:
     attempts: tuple[Attempt, ...] = ()
     regrades: tuple[Regrade, ...]
     ungraded: int = 0
-    """Sealed cases that the judge failed to grade with the change."""
+    """Cases that the judge failed to grade with some candidate."""
     looks: int | None = None
-    """How often its sealed cases have been consulted. None for a cross-fitted correction."""
+    """How many changes its cases have tested. None for a correction alone."""
     known_units: tuple[str, ...] = ()
     """Those graded at the time. Any others can confirm or overturn it later."""
     calls: int = 0
+    basis: Basis | None = None
+    """None in stored format 0001, which kept some cases back and tested linear alignment alone."""
+    rivals: tuple[tuple[int, ...], ...] = ()
+    """The other candidates' grades of the same cases, so that the proof allows for the choice."""
+    left_out: tuple[LeftOut, ...] = ()
 
     @property
     def learned_from(self) -> set[str]:
-        """The units that shaped it: the open ones, or all of them for a correction alone."""
-        sealed = () if self.looks is None else (case.unit for case in self.regrades)
-        return set(self.known_units).difference(sealed)
+        """The units that shaped it, or that the author of an edit may have read."""
+        kept_back = self.basis is None and self.looks is not None
+        return set(self.known_units) - {case.unit for case in self.regrades if kept_back}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

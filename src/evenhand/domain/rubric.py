@@ -93,6 +93,8 @@ class Rubric(_Part):
     correction: Correction | None = None
     unproven: bool = False
     """Saved from a refinement whose gain was not proven."""
+    learned_from: tuple[str, ...] = ()
+    """Traces of the cases that `refine` made its text from. They cannot validate it."""
     validations: tuple[Validation, ...] = ()
 
     @model_validator(mode="after")

@@ -1,17 +1,13 @@
-"""Which graded cases are kept back from a refinement, to test it on."""
-
-from collections.abc import Mapping
+"""The units in which a rubric learns from cases, or is tested on them."""
 
 from evenhand.domain.fingerprint import fingerprint
 from evenhand.domain.response import Response
 
-SEALED_SHARE = 0.4
-WORN_AFTER = 5
-"""Looks at the same sealed cases. By five, the chance that noise has passed once is up to 23%."""
+_TRACE = 12
 
 
 def unit_of(response: Response, response_key: str) -> str:
-    """What is sealed as a whole: a group, else a case, whatever the agent answers it next time.
+    """What stays together: a group, else a case, whatever the agent answers it next time.
 
     It is stored, so the recipe must never change.
     """
@@ -23,17 +19,6 @@ def unit_of(response: Response, response_key: str) -> str:
     return response_key
 
 
-def seal(sizes: Mapping[str, int], settled: Mapping[str, bool]) -> dict[str, bool]:
-    """Whether each new unit is sealed, so that the sealed share of the cases stays near 40%.
-
-    Settled units never change sides. New ones go in the order of their fingerprints, which owes
-    nothing to their grades.
-    """
-    total = sum(size for unit, size in sizes.items() if unit in settled)
-    sealed = sum(size for unit, size in sizes.items() if settled.get(unit))
-    sides = {}
-    for unit in sorted(sizes.keys() - settled.keys()):
-        total += sizes[unit]
-        sides[unit] = sealed + sizes[unit] / 2 < SEALED_SHARE * total
-        sealed += sizes[unit] * sides[unit]
-    return sides
+def trace_of(unit: str) -> str:
+    """Enough of it for a rubric's file to record."""
+    return unit[:_TRACE]

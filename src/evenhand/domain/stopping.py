@@ -6,9 +6,15 @@ from typing import Literal
 
 from evenhand.domain.alignment import Alignment, Verdict
 from evenhand.domain.fix import Fix, Remark
-from evenhand.domain.sealing import WORN_AFTER
 
 FLAT_ROUNDS = 3
+WORN_AFTER = 5
+"""Changes tested on the same cases. By five, the chance that noise has passed is up to 23%."""
+LITTLE_TO_GAIN = Remark(
+    "The judge is already about as close to the raters as they are to each other, so refining has "
+    "little left to gain.",
+    Fix("To go further, bring the raters together", "calibrate start"),
+)
 _LEAST_RISE = 0.01
 _NOT_MEASURED = Remark(
     "The latest version has not been measured against people.",
@@ -39,13 +45,7 @@ def advise(alignment: Alignment | None, *, at_ceiling: bool, looks: int, flat: i
             "The judge has reached the target. Stop, and check it on 10 to 20 fresh cases.",
         )
     if at_ceiling:
-        return Advice(
-            "ceiling",
-            Remark(
-                "The judge is as close to the raters as they are to each other. Stop refining.",
-                Fix("To go further, bring the raters together", "calibrate start"),
-            ),
-        )
+        return Advice("ceiling", LITTLE_TO_GAIN)
     if looks >= WORN_AFTER:
         return Advice("worn", worn_message(looks))
     if flat >= FLAT_ROUNDS:
@@ -61,7 +61,7 @@ def advise(alignment: Alignment | None, *, at_ceiling: bool, looks: int, flat: i
 
 def worn_message(looks: int) -> str:
     return (
-        f"The sealed cases are worn: they have tested {looks} changes, and one may pass by luck. "
+        f"These cases have tested {looks} changes, so one may pass by luck. "
         "Grade at least as many fresh cases as you have now before trusting another verdict."
     )
 

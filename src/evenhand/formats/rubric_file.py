@@ -128,6 +128,9 @@ def _rubric(fields: Fields, root: Node) -> Rubric:
         ),
         correction=correction,
         unproven=bool(fields.typed(given.get("unproven"), "unproven", bool, "use true or false")),
+        learned_from=tuple(
+            (fields.filled(given.get("learned_from"), "learned_from") or "").split()
+        ),
         validations=validations or (),
     )
 

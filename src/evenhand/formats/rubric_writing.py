@@ -18,6 +18,7 @@ _NEEDS_ESCAPES = re.compile("[\x85\u2028\u2029]|(^|\n)\n\\Z")
 _HEAD = ["name", "criterion", "description", "scale", "scope", "passing_grade"]
 _COMMENTS = {
     "correction": "# Fitted by `evenhand refine`. It lapses if the text above changes.\n",
+    "learned_from": "# Fingerprints of the cases that `evenhand refine` wrote this text from.\n",
     "validations": "# How judges did against people on this rubric. Written by evenhand.\n",
 }
 
@@ -39,6 +40,8 @@ def rubric_yaml(rubric: Rubric) -> str:
     if rubric.grades:
         grades = sorted(rubric.grades, reverse=True)
         rest["grades"] = {_typed(grade, scale): _grade(rubric.grades[grade]) for grade in grades}
+    if rubric.learned_from:
+        rest["learned_from"] = " ".join(rubric.learned_from)
     sections = [_COMMENTS.get(key, "") + _dump({key: value}) for key, value in rest.items()]
     return "\n".join([_dump(head), *sections])
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from evenhand.domain.alignment import FEWEST_CASES
 from evenhand.domain.scale import ONE_TO_FIVE, Scale
+from evenhand.stats.alternative_annotator import alternative_annotator
 from evenhand.stats.kappa import weighted_kappa
 
 _Comparison = tuple[int, int, int]
@@ -45,6 +46,12 @@ class Ceiling:
     """Whether the judge does as well as `people`. None on too few cases, or too uniform ones."""
     raters: tuple[RaterBesideJudge, ...]
     """The busiest first."""
+    replaces_rater: bool | None = None
+    """By the alternative annotator test. None without three raters of 30 shared cases each."""
+
+    @property
+    def as_good_as_a_rater(self) -> bool:
+        return bool(self.reached or self.replaces_rater)
 
 
 def human_ceiling(
@@ -75,7 +82,20 @@ def human_ceiling(
     people, judges = _compare(pooled, scale)
     cases = patterns.total()
     reached = _reached(people, judges) if cases >= FEWEST_CASES else None
-    return Ceiling(cases=cases, people=people, judge=judges, reached=reached, raters=tuple(raters))
+    test = alternative_annotator(patterns)
+    return Ceiling(
+        cases=cases,
+        people=people,
+        judge=judges,
+        reached=reached,
+        raters=tuple(raters),
+        replaces_rater=None if test is None else test.passed and _discerns(people, judges),
+    )
+
+
+def _discerns(people: Closeness, judge: Closeness) -> bool:
+    """The test counts ties, so where most cases are good, always saying so would pass it."""
+    return (judge.weighted_kappa or 0) > max(0, (people.weighted_kappa or 0) / 2)
 
 
 def _reached(people: Closeness, judge: Closeness) -> bool | None:

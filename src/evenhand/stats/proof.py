@@ -55,9 +55,19 @@ class _Standard:
         return _kappa(*rest)
 
 
-def merit_of(human: Sequence[int], before: ArrayLike, after: ArrayLike, scale: Scale) -> float:
+def gains_of(
+    human: Sequence[int], before: ArrayLike, after: ArrayLike, scale: Scale
+) -> tuple[float, float]:
+    """In linear alignment, and in weighted kappa."""
     standard = _Standard(human, [0] * len(human), scale)
-    return float(standard.merit(standard.sums(after)[0]) - standard.merit(standard.sums(before)[0]))
+    old, new = standard.sums(before), standard.sums(after)
+    linear = (old[0, 0] - new[0, 0]) / len(human) / scale.span
+    return float(linear), float(standard.kappas(new)[0] - standard.kappas(old)[0])
+
+
+def merit_of(human: Sequence[int], before: ArrayLike, after: ArrayLike, scale: Scale) -> float:
+    linear, kappa = gains_of(human, before, after, scale)
+    return linear + _KAPPA_WEIGHT * kappa
 
 
 def prove(

@@ -25,7 +25,3 @@ def marked(db: Connection, criterion: str) -> dict[str, Label]:
     """By response key, oldest first."""
     query = select(marks).where(marks.c.criterion == criterion, marks.c.label.is_not(None))
     return {row.response_key: row.label for row in db.execute(query.order_by(marks.c.created_at))}
-
-
-def ever_marked(db: Connection, criterion: str) -> set[str]:
-    return set(db.scalars(select(marks.c.response_key).where(marks.c.criterion == criterion)))

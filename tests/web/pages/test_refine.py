@@ -3,8 +3,8 @@ import threading
 import pytest
 
 from evenhand.workflows.grading.queue import save_grade, whole_queue
-from evenhand.workflows.refinement.deciding import list_proposals, show_proposal
-from evenhand.workflows.refinement.marking import list_examples
+from evenhand.workflows.refinement.marks import list_examples
+from evenhand.workflows.refinement.proposals import list_proposals, show_proposal
 from evenhand.workflows.refinement.verbs import analyse, refine
 from evenhand.workflows.rubrics.browsing import show_rubric
 from tests.support.forms import fields_of, submit
@@ -40,7 +40,7 @@ def test_a_refinement_is_watched_read_saved_and_rerun(client, script, outcome):
     proposal = outcome()
     assert "Proposal 1 is better" in words(proposal)
     assert f"{RULE}</ins>" in proposal.text
-    assert f"Fixed: {len(show_proposal(1).fixed)} cases" in words(proposal)
+    assert f"Closer: {len(show_proposal(1).fixed)} cases" in words(proposal)
     assert show_rubric("gear").version == 1
 
     saved = client.post("/proposals/1/save")
@@ -71,7 +71,7 @@ def test_an_edit_is_tested_and_survives_a_judge_that_fails(client, script, judge
     assert kept.status_code == 400
     judge_server.script = script
     client.post("/proposals/1/edit", data=fields_of(kept) | {"step": "save"})
-    assert "Proposal 2 is better" in words(outcome())
+    assert "Proposal 2 is not proven" in words(outcome())
     assert show_proposal(2).proposed.description == f"Mine. {RULE}"
 
 
@@ -116,7 +116,8 @@ def test_only_the_cases_whose_grades_were_shown_stop_being_blind(client, cli):
 def test_too_few_grades_lead_to_grading_and_not_to_a_command(client, cli):
     recorded(cli, offset_rows(3))
     said = words(client.get("/runs/1/refine"))
-    assert "Refining needs at least 5, and works best from 30. Add them. Grade responses" in said
+    assert "Refining needs at least 5" in said
+    assert ("Grade responses" in said, "evenhand grade" in said) == (True, False)
 
 
 @pytest.mark.parametrize("sent", [{}, {"by": "wording", "proposer": "openai:not-offered"}])

@@ -38,7 +38,7 @@ def test_later_grades_settle_an_unproven_correction(cli, later_shift, standing):
 
 
 def test_new_wording_is_confirmed_once_both_versions_have_met_the_later_cases(cli, script):
-    aligned(cli, rows(10))
+    aligned(cli, rows(5))
     done = cli(
         "refine", "--edit", write_rubric("draft", RULE), "--save", "--unproven", "--json"
     ).json

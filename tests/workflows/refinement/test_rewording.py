@@ -9,6 +9,7 @@ OLD = Rubric(
     themes=(Theme(name="accuracy", check=("Is it right?",)),),
     grades={3: GradeDefinition(definition="Generic.", example="Bring a coat.")},
 )
+GRADES = {str(grade): OLD.definition(grade) for grade in OLD.scale.grades}
 CASES = [
     "Stiff boots are best on scree, since loose stones roll under a soft sole and twist ankles.",
     "Hills are lovely in June.",
@@ -18,12 +19,13 @@ CASES = [
 
 
 def reworded(**changes):
-    reply = wording_of(OLD) | {"edits": [{"part": "x", "reason": "Because."}]} | changes
+    reply = wording_of(OLD) | {"grades": GRADES, "edits": [{"part": "x", "reason": "Because."}]}
+    reply |= changes
     return read(OLD, CASES, longest_allowed(OLD), reply).rubric
 
 
 def test_what_the_model_copies_stays_as_the_author_left_it():
-    new = reworded(grades=wording_of(OLD)["grades"] | {"3": "True, but fits any walk."})
+    new = reworded(grades=GRADES | {"3": "True, but fits any walk."})
     assert new.themes == OLD.themes
     assert new.grades == {
         3: GradeDefinition(definition="True, but fits any walk.", example="Bring a coat.")
@@ -45,7 +47,8 @@ def test_words_that_the_author_wrote_are_no_quotation():
         ),
         ({"description": 'Give 1 to "Hills are lovely in June".'}, "quotes a case"),
         ({"description": "好的回答会说需要携带防水外套和保暖手套以及备用。"}, "quotes a case"),
-        ({"description": "Be exact. " * 300}, "too long"),
+        ({"description": "Be exact. " * 400}, "too long"),
+        ({"themes": []}, "drops the theme"),
         ({}, "changes nothing"),
         ({"description": "  "}, "not a valid rubric"),
         ({"description": 4}, "not a valid rubric"),

@@ -1,10 +1,11 @@
-"""Sealed cases, and proposed changes to rubrics."""
+"""Proposed changes to rubrics, and the cases that tested them."""
 
 from sqlalchemy import Boolean, Column, ForeignKey, Integer, Table, Text
 
 from evenhand.domain.proposal import Change
 from evenhand.store.tables.base import Document, Moment, Prose, metadata
 
+# Only stored format 0001 wrote these: the cases that it kept back from refinements.
 seals = Table(
     "seals",
     metadata,
@@ -13,7 +14,7 @@ seals = Table(
     Column("sealed", Boolean, nullable=False),
 )
 
-# One row each time that a sealed response tested a new candidate.
+# One row each time that a response tested a new candidate.
 looks = Table(
     "looks",
     metadata,

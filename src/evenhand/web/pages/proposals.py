@@ -8,14 +8,14 @@ from fastapi import APIRouter, Form, Response
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import SILENT, NoticeKeeper
-from evenhand.domain.stopping import worn_message
+from evenhand.reports.proposal_words import before_and_after, left_out
 from evenhand.web.jobs import Job
 from evenhand.web.refining import refinement_job, start_refining
 from evenhand.web.rubric_form import Draft
 from evenhand.web.rubric_pages import editor, marked
 from evenhand.web.run_frame import run_of
 from evenhand.web.visit import MakerVisit, Submitted, Visit
-from evenhand.workflows.refinement.deciding import drop_proposal, save_proposal, show_proposal
+from evenhand.workflows.refinement.proposals import drop_proposal, save_proposal, show_proposal
 from evenhand.workflows.refinement.report import Refinement
 from evenhand.workflows.refinement.verbs import edit_proposal
 from evenhand.workflows.refinement.viewing import history_of, moved_responses
@@ -120,7 +120,8 @@ def _proposal(
         changes=marked(shown.changes, shown.proposed),
         responses=moved_responses(visit.store, shown, visit.name),
         history=history_of(visit.store, current.name),
-        worn=shown.worn and worn_message(shown.looks or 0),
+        figures=before_and_after(shown.before, shown.after),
+        left_out=left_out(shown.left_out),
         error=error,
         name=name,
     )

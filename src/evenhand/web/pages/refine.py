@@ -7,15 +7,14 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Form, HTTPException, Response
 
 from evenhand.domain.errors import EvenhandError
-from evenhand.domain.events import SILENT, NoticeKeeper
 from evenhand.domain.rubric import RubricVersion
 from evenhand.judges.registry import is_chat_model
 from evenhand.web.forms import picked
 from evenhand.web.refining import refinement_job, start_refining
 from evenhand.web.run_frame import run_of
 from evenhand.web.visit import MakerVisit, Visit
-from evenhand.workflows.refinement.deciding import list_proposals
-from evenhand.workflows.refinement.marking import mark_examples
+from evenhand.workflows.refinement.marks import mark_examples, unmark_response
+from evenhand.workflows.refinement.proposals import list_proposals
 from evenhand.workflows.refinement.verbs import refine
 from evenhand.workflows.refinement.viewing import outlook_for
 from evenhand.workflows.results.heading import RunHeading
@@ -53,6 +52,7 @@ def start(
     rubric: Text = "",
     proposer: Text = "",
     budget: Annotated[int | None, Form(ge=1, le=10_000_000)] = None,
+    no_more_misses: Annotated[bool, Form()] = False,
 ) -> Response:
     version = _version(run_of(visit, number), rubric)
     if not by:
@@ -60,7 +60,11 @@ def start(
     model = picked(proposer, _proposers(visit), "a model") if proposer else None
     work = partial(refine, number, by=by, rubric=version.label, workspace=visit.store)
     return start_refining(
-        visit, number, lambda job: work(proposer=model, budget=budget, listener=job)
+        visit,
+        number,
+        lambda job: work(
+            proposer=model, budget=budget, no_more_misses=no_more_misses, listener=job
+        ),
     )
 
 
@@ -71,13 +75,14 @@ def mark(
     case: Text,
     rubric: Text = "",
     label: Annotated[Literal["good", "bad"] | None, Form()] = None,
+    response: Text = "",
 ) -> Response:
-    version, heard = _version(run_of(visit, number), rubric), NoticeKeeper(SILENT)
-    mark_examples(
-        case, label, run=number, rubric=version.label, workspace=visit.store, listener=heard
-    )
-    address = f"/runs/{number}/refine?{urlencode({'rubric': version.label})}#examples"
-    return visit.redirect(address, " ".join(heard.notices))
+    version = _version(run_of(visit, number), rubric)
+    if label is None and response:
+        unmark_response(visit.store, version.rubric.criterion_key, response)
+    else:
+        mark_examples(case, label, run=number, rubric=version.label, workspace=visit.store)
+    return visit.redirect(f"/runs/{number}/refine?{urlencode({'rubric': version.label})}#examples")
 
 
 def _version(run: RunHeading, label: str) -> RubricVersion:

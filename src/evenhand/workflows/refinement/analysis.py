@@ -7,10 +7,9 @@ from itertools import zip_longest
 from statistics import fmean
 
 from evenhand.domain.alignment import is_offset
-from evenhand.domain.grade import GRADES
+from evenhand.domain.scale import Scale
 from evenhand.domain.wording import counted
-from evenhand.workflows.refinement.evidence import GradedCase
-from evenhand.workflows.refinement.split import Split
+from evenhand.workflows.refinement.evidence import Evidence, GradedCase
 
 _LESSONS = 5
 
@@ -39,7 +38,8 @@ class Lesson:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Analysis:
     cases: int
-    sealed: int
+    sealed: int = 0
+    """No case is kept back for good: each takes its turn at testing a change."""
     lenient: int
     strict: int
     major: int
@@ -48,35 +48,35 @@ class Analysis:
     boundaries: tuple[Boundary, ...]
     summary: str
     lessons: tuple[Lesson, ...]
-    """The disagreements that teach most. None is sealed."""
+    """The disagreements that teach most."""
 
 
-def analysis_of(parts: Split) -> Analysis:
-    cases = [*parts.open, *parts.sealed]
+def analysis_of(evidence: Evidence) -> Analysis:
+    cases, scale = evidence.cases, evidence.scale
     lenient = sum(case.grade > case.human for case in cases)
     strict = sum(case.grade < case.human for case in cases)
     major = sum(case.gap > 1 for case in cases)
     mean_gap = fmean(case.grade - case.human for case in cases)
-    boundaries = tuple(_boundary(below, cases) for below in GRADES[:-1])
-    sentences = [
-        f"Of {counted(len(cases), 'case')}, the judge grades {lenient:,} higher than people and "
-        f"{strict:,} lower; {major:,} by two grades or more.",
-        *_patterns(mean_gap, boundaries),
-    ]
+    boundaries = tuple(_boundary(below, cases) for below in scale.grades[:-1])
+    errors = (
+        f"passes {lenient:,} that people failed, and fails {strict:,} that they passed."
+        if scale.pass_fail
+        else f"grades {lenient:,} higher than people and {strict:,} lower; {major:,} by two "
+        f"grades or more. {' '.join(_patterns(mean_gap, boundaries, scale))}"
+    )
     return Analysis(
         cases=len(cases),
-        sealed=len(parts.sealed),
         lenient=lenient,
         strict=strict,
         major=major,
         mean_gap=mean_gap,
         boundaries=boundaries,
-        summary=" ".join(sentences),
-        lessons=tuple(map(_lesson, most_instructive(parts.open)[:_LESSONS])),
+        summary=f"Of {counted(len(cases), 'case')}, the judge {errors}".strip(),
+        lessons=tuple(map(_lesson, _most_instructive(cases)[:_LESSONS])),
     )
 
 
-def most_instructive(cases: Iterable[GradedCase]) -> list[GradedCase]:
+def _most_instructive(cases: Iterable[GradedCase]) -> list[GradedCase]:
     """The disagreements, taking turns among kinds of error, the costliest kind first."""
     kinds = defaultdict(list)
     for case in sorted(cases, key=lambda c: (c.disputed, not c.reason, -c.gap, c.key)):
@@ -96,8 +96,8 @@ def _boundary(below: int, cases: Sequence[GradedCase]) -> Boundary:
     )
 
 
-def _patterns(mean_gap: float, boundaries: Sequence[Boundary]) -> Iterable[str]:
-    if is_offset(mean_gap):
+def _patterns(mean_gap: float, boundaries: Sequence[Boundary], scale: Scale) -> Iterable[str]:
+    if is_offset(mean_gap, scale):
         direction = "lenient" if mean_gap > 0 else "strict"
         yield f"On average it is too {direction}, by {abs(mean_gap):.2f} of a grade."
     worst = max(boundaries, key=lambda line: line.lenient + line.strict)

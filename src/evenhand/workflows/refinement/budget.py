@@ -1,53 +1,58 @@
-"""How a refinement's calls are shared among candidates and the proof."""
+"""How a refinement's calls are shared among its recipes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix
-from evenhand.domain.sealing import SEALED_SHARE
 from evenhand.workflows.refinement.evidence import GradedCase
-from evenhand.workflows.refinement.split import Split
+from evenhand.workflows.refinement.recipes import FOLDS, Recipe
 
 CALLS_TO_PROPOSE = 2
 """A reply that cannot be used is asked for once more."""
-_FEWEST_TO_CHOOSE_ON = 30
-_FEWEST_TO_PROVE_ON = 10
+_FEWEST_TO_COMPARE_ON = 30
 
 
 class OverBudget(EvenhandError):
-    """Too few calls are allowed to try even one candidate."""
+    """Too few calls are allowed to try even one recipe."""
 
 
 @dataclass(frozen=True, slots=True)
 class Allowance:
-    cases: Split
+    cases: list[GradedCase]
     """Those that will be judged. All of them, unless the budget is too small."""
-    rewordings: int
+    recipes: list[Recipe]
     most_calls: int
 
 
-def allow(parts: Split, budget: int, *, fixed: int, rewordings: int) -> Allowance:
-    """`fixed` counts the candidates that cost no proposal. The proof is provided for first."""
-    sealed = _first(parts.sealed, max(_FEWEST_TO_PROVE_ON, int(budget * SEALED_SHARE)))
-    left = budget - len(sealed)
-    share = (left - rewordings * CALLS_TO_PROPOSE) // max(1, fixed + rewordings)
-    trial = _first(parts.open, max(_FEWEST_TO_CHOOSE_ON, share))
-    each = len(trial) + CALLS_TO_PROPOSE
-    affordable = min(rewordings, (left - fixed * len(trial)) // each)
-    if affordable < min(1, rewordings):
-        choosing = min(len(parts.open), _FEWEST_TO_CHOOSE_ON)
-        least = fixed * choosing + min(1, rewordings) * (choosing + CALLS_TO_PROPOSE)
-        proving = ceil(least * SEALED_SHARE / (1 - SEALED_SHARE))
-        least += min(len(parts.sealed), max(_FEWEST_TO_PROVE_ON, proving))
-        raise OverBudget(
-            f"A budget of {budget:,} calls cannot pay for a candidate and its proof.",
-            Fix(f"Raise it to {least:,} or more", budget=least),
-            Fix("Or spend no calls, and fit a correction", by="correction"),
-        )
-    calls = len(sealed) + fixed * len(trial) + affordable * each
-    return Allowance(Split(trial, sealed), affordable, calls)
+def allow(
+    cases: Sequence[GradedCase], recipes: Sequence[Recipe], rounds: int, budget: int
+) -> Allowance:
+    """Too small a budget first shrinks the sample of cases, and then drops recipes."""
+    if not recipes:
+        return Allowance(list(cases), [], 0)
+    fewest = min(len(cases), _FEWEST_TO_COMPARE_ON)
+    for count in range(len(recipes), 0, -1):
+        fixed, each = _cost(recipes[:count], rounds)
+        if (size := min(len(cases), (budget - fixed) // each)) >= fewest:
+            return Allowance(_first(cases, size), list(recipes[:count]), fixed + each * size)
+    fixed, each = _cost(recipes[:1], rounds)
+    least = fixed + each * fewest
+    raise OverBudget(
+        f"A budget of {budget:,} calls cannot pay for one change and its test.",
+        Fix(f"Raise it to {least:,} or more", budget=least),
+        Fix("Or spend no calls, and fit a correction", by="correction"),
+    )
+
+
+def _cost(recipes: Sequence[Recipe], rounds: int) -> tuple[int, int]:
+    """The calls to the proposer, and those to the judge for each case."""
+    wordings = len({recipe.wording for recipe in recipes} - {None})
+    # A further round first grades the cases that a text learned from, in each fold and for all.
+    redrafting = wordings * (rounds - 1) * FOLDS
+    final_text = any(recipe.by for recipe in recipes)
+    proposing = wordings * rounds * (FOLDS + 1) * CALLS_TO_PROPOSE
+    return proposing, len(recipes) + redrafting + final_text
 
 
 def _first(cases: Sequence[GradedCase], most: int) -> list[GradedCase]:

@@ -1,61 +1,93 @@
-"""Scoring a candidate rubric on open cases."""
+"""A recipe's result on cases that it never saw, and the proof of a change."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from evenhand.domain.proof import Proof
-from evenhand.domain.proposal import Edit, Lever, Regrade
+from evenhand.domain.grading_rules import correction_for
+from evenhand.domain.proof import Proof, ProofVerdict
+from evenhand.domain.proposal import Basis, Change, Lever, Regrade
 from evenhand.domain.rubric import Rubric
-from evenhand.stats.correction import cross_fit
-from evenhand.stats.proof import prove
-from evenhand.workflows.refinement.correcting import sample_of
-from evenhand.workflows.refinement.evidence import GradedCase, units_of
-
-
-@dataclass(frozen=True, slots=True)
-class Draft:
-    """A rubric's text, and how it came about."""
-
-    name: str
-    rubric: Rubric
-    by: tuple[Lever, ...] = ()
-    edits: tuple[Edit, ...] = ()
+from evenhand.stats.correction import Sample, cross_fit, fit_correction
+from evenhand.stats.proof import merit_of, prove
+from evenhand.workflows.refinement.evidence import Evidence, GradedCase, units_of
+from evenhand.workflows.refinement.recipes import Recipe
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    draft: Draft
-    cases: list[GradedCase]
-    """The open cases as this text grades them, uncorrected."""
+    name: str
+    recipe: Recipe | None
+    """None keeps the rubric's present text."""
     corrected: bool
-    """Whether it does better with a correction."""
-    proof: Proof
+    grades: dict[str, int]
+    """By response key, each from a text and a correction that were made without its group."""
 
     @property
-    def merit(self) -> tuple[bool, float]:
-        return self.proof.kappa_held, self.proof.gain
+    def complexity(self) -> tuple[bool, bool, bool]:
+        """Examples come dearest, since every later call pays for them."""
+        by = self.recipe.by if self.recipe else ()
+        return Lever.EXAMPLES in by, self.recipe is not None, self.corrected
+
+    def grades_of(self, cases: Sequence[GradedCase]) -> list[int]:
+        return [self.grades[case.key] for case in cases]
 
 
-def score(
-    draft: Draft, before: Sequence[GradedCase], after: list[GradedCase], *, may_correct: bool
-) -> Candidate:
-    """`before` and `after` hold the same cases in the same order."""
-
-    def with_grades(grades: Sequence[int], corrected: bool) -> Candidate:
-        regrades = [case.regraded(grade) for case, grade in zip(before, grades, strict=True)]
-        return Candidate(draft, after, corrected, proof_of(regrades))
-
-    choices = [with_grades([case.raw_grade for case in after], corrected=False)]
-    if may_correct:
-        choices.append(with_grades(cross_fit(sample_of(after), units_of(after)), corrected=True))
-    return max(choices, key=lambda candidate: candidate.merit)
+def correction_alone(evidence: Evidence) -> tuple[Candidate, Rubric]:
+    """It costs no calls, so it is fitted to every case."""
+    cases, base = evidence.cases, evidence.version.rubric
+    rubric, grades = with_correction(evidence, base, cases), {c.key: c.grade for c in cases}
+    if all(case.under(rubric.correction) == case.grade for case in cases):
+        rubric = base
+    elif rubric.correction is None and correction_for(base, evidence.run.judge_name):
+        grades = {case.key: case.raw_grade for case in cases}
+    else:
+        grades = cross_fitted(evidence, cases)
+    return Candidate("correction", None, True, grades), rubric
 
 
-def proof_of(regrades: Sequence[Regrade]) -> Proof:
-    return prove(
-        human=[case.human_grade for case in regrades],
-        before=[case.before for case in regrades],
-        after=[case.after for case in regrades],
-        groups=[case.unit for case in regrades],
-        linear_only=True,
+def cross_fitted(evidence: Evidence, cases: Sequence[GradedCase]) -> dict[str, int]:
+    grades = cross_fit(_sample(evidence, cases), units_of(cases))
+    return {case.key: grade for case, grade in zip(cases, grades, strict=True)}
+
+
+def with_correction(evidence: Evidence, rubric: Rubric, cases: Sequence[GradedCase]) -> Rubric:
+    """`cases` must have been graded with this rubric's text. One that moves none is left off."""
+    sample, judge = _sample(evidence, cases), evidence.run.judge_name
+    fitted = fit_correction(sample, judge=judge, rubric_text=rubric.text_fingerprint)
+    if sample.corrected(fitted) == list(sample.judge):
+        return rubric.replace(correction=None)
+    return rubric.replace(correction=fitted.model_copy(update={"asked_for": evidence.form}))
+
+
+def merit(evidence: Evidence, cases: Sequence[GradedCase], grades: Sequence[int]) -> float:
+    return merit_of([c.human for c in cases], [c.grade for c in cases], grades, evidence.scale)
+
+
+def proof_of(change: Change, later: Sequence[Regrade] = ()) -> Proof:
+    """`later` holds cases graded since, which join those that first tested it."""
+    flattered = change.basis is Basis.SEEN_CASES
+    cases = later if flattered and later else [*change.regrades, *later]
+    proof = prove(
+        human=[case.human_grade for case in cases],
+        before=[case.before for case in cases],
+        after=[case.after for case in cases],
+        groups=[case.unit for case in cases],
+        scale=change.rubric.scale,
+        rivals=[] if flattered else [[*r, *(c.after for c in later)] for r in change.rivals],
+        linear_only=change.basis is None,
+    )
+    if flattered and not later and proof.verdict is not ProofVerdict.WORSE:
+        chance = min(proof.chance_better, 0.5)
+        return replace(
+            proof, verdict=ProofVerdict.NOT_PROVEN, chance_better=chance, more_grades=None
+        )
+    return proof
+
+
+def _sample(evidence: Evidence, cases: Sequence[GradedCase]) -> Sample:
+    return Sample(
+        judge=[case.raw_grade for case in cases],
+        human=[case.human for case in cases],
+        scores=[case.score for case in cases],
+        scale=evidence.scale,
     )

@@ -1,6 +1,6 @@
 """The cases of a run that the judge and people have both graded."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -10,17 +10,20 @@ from evenhand.domain.alignment import GradePair
 from evenhand.domain.correction import Correction
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix
+from evenhand.domain.form import Form
 from evenhand.domain.judgement import Judgement
 from evenhand.domain.names import canonical
 from evenhand.domain.proposal import Regrade
 from evenhand.domain.response import Response
-from evenhand.domain.rubric import RubricVersion
-from evenhand.domain.run import Run
+from evenhand.domain.rubric import Rubric, RubricVersion
+from evenhand.domain.run import Mode, Run
 from evenhand.domain.run_figures import distinct_cases
+from evenhand.domain.scale import Scale
 from evenhand.domain.sealing import unit_of
 from evenhand.domain.wording import counted, listed
-from evenhand.stats.correction import Sample
 from evenhand.store import judgements, responses, results, runs
+from evenhand.workflows.judging.questions import form_of
+from evenhand.workflows.project.settings import load_settings
 
 FEWEST_CASES = 5
 """Under this, not even a gain on every case could pass the test."""
@@ -49,10 +52,6 @@ class GradedCase:
     def pair(self) -> GradePair:
         return GradePair(self.grade, self.human, self.unit)
 
-    @property
-    def uncorrected(self) -> Self:
-        return replace(self, grade=self.raw_grade)
-
     def rejudged(self, judgement: Judgement) -> Self | None:
         if (grade := judgement.grade) is None:
             return None
@@ -66,7 +65,9 @@ class GradedCase:
         )
 
     def under(self, correction: Correction | None) -> int:
-        return correction.apply(self.raw_grade, self.checks) if correction else self.raw_grade
+        if correction is None:
+            return self.raw_grade
+        return correction.apply(self.raw_grade, self.checks, self.score)
 
     def regraded(self, after: int) -> Regrade:
         return Regrade(
@@ -88,6 +89,27 @@ class Evidence:
     @property
     def criterion(self) -> str:
         return self.version.rubric.criterion_key
+
+    @property
+    def scale(self) -> Scale:
+        return self.version.rubric.scale
+
+    @property
+    def form(self) -> Form:
+        return form_of(self.run.plan, self.version.rubric)
+
+    @property
+    def passing_grade(self) -> int:
+        return gate_grade(self.run, self.version.rubric)
+
+
+def gate_grade(run: Run, rubric: Rubric) -> int:
+    """The grade at which `test` would gate."""
+    given = run.plan.passing_grade if run.plan.mode is Mode.TESTING else None
+    for grade in (given, rubric.passing_grade, load_settings().passing_grade):
+        if grade is not None and grade in rubric.scale:
+            return grade
+    return rubric.passes_from
 
 
 def gather(db: Connection, run_id: int | None, rubric: str | None) -> Evidence:
@@ -125,7 +147,9 @@ def graded_cases(db: Connection, run: Run, version: RubricVersion) -> list[Grade
     """The very cases that the run's alignment counts."""
     name = results.rubric_names(db, run)[version.id]
     graded = distinct_cases(
-        result for result in results.of_run(db, run) if result.rubric == name and result.human_grade
+        result
+        for result in results.of_run(db, run)
+        if result.rubric == name and result.human_grade is not None
     )
     stored = responses.load(db, (result.response_key or "" for result in graded))
     checks = {at: answer.checks for at, answer in judgements.of_run(db, run.id).items()}
@@ -139,22 +163,16 @@ def graded_cases(db: Connection, run: Run, version: RubricVersion) -> list[Grade
             reason=result.human_reason,
             disputed=result.disputed,
             grade=result.grade,
-            raw_grade=result.raw_grade or result.grade,
+            raw_grade=result.grade if result.raw_grade is None else result.raw_grade,
             score=result.score,
             checks=checks.get(result.position),
             rationale=result.rationale,
         )
         for result in graded
-        if (key := result.response_key) and result.grade and result.human_grade
+        if (key := result.response_key)
+        and result.grade is not None
+        and result.human_grade is not None
     ]
-
-
-def sample_of(cases: Sequence[GradedCase]) -> Sample:
-    return Sample(
-        judge=[case.raw_grade for case in cases],
-        human=[case.human for case in cases],
-        checks=[case.checks for case in cases],
-    )
 
 
 def units_of(cases: Iterable[GradedCase]) -> list[str]:

@@ -1,22 +1,24 @@
 """Choosing the cases that would serve a rubric as examples."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
 from sqlalchemy import Connection
 
+from evenhand.domain.proposal import Edit
 from evenhand.domain.response import Response
-from evenhand.domain.rubric import Example, Rubric
+from evenhand.domain.rubric import Example
+from evenhand.domain.sealing import unit_of
 from evenhand.store import marks, ratings, responses
 from evenhand.store.marks import Label
-from evenhand.workflows.refinement.evidence import GradedCase
+from evenhand.workflows.refinement.evidence import Evidence, GradedCase
+from evenhand.workflows.refinement.recipes import Draft
+from evenhand.workflows.refinement.rewording import portable
 
 USUAL_EXAMPLES = 8
 MOST_EXAMPLES = 10
 """The most that a rubric is filled up to. Users may mark more."""
-_LOWEST_GOOD = 4
-_ENDS_FIRST = (5, 1, 3, 4, 2)
 _LONGEST = 8_000
 """Characters. Every later call to the judge pays for each example."""
 _SHORT = 1_500
@@ -30,35 +32,45 @@ class ExampleCase:
     example: Example
 
 
-def marked_examples(db: Connection, criterion: str) -> list[ExampleCase]:
+@dataclass(frozen=True, slots=True)
+class Mark:
+    shown: ExampleCase
+    unit: str
+
+    @property
+    def example(self) -> Example:
+        return self.shown.example
+
+
+def marks_on(db: Connection, criterion: str) -> list[Mark]:
     labels = marks.marked(db, criterion)
     stored, people = responses.load(db, labels), ratings.current(db, criterion, labels)
     found = []
     for key, label in labels.items():
-        human = people.get(key)
+        human, response = people.get(key), stored[key]
         grade, reason = (human.grade, human.reason) if human else (None, None)
-        example = _example(stored[key], label, grade, reason)
-        found.append(
-            ExampleCase(case=stored[key].case, response_key=key, marked=True, example=example)
-        )
+        example = _example(response, label, grade, reason)
+        shown = ExampleCase(case=response.case, response_key=key, marked=True, example=example)
+        found.append(Mark(shown, unit_of(response, key)))
     return found
 
 
 def choose_examples(
-    rubric: Rubric, marked: Sequence[ExampleCase], open_cases: Sequence[GradedCase]
+    evidence: Evidence, marked: Sequence[Mark], cases: Sequence[GradedCase]
 ) -> list[ExampleCase]:
-    """The marked cases that the rubric lacks, then others from across the scale."""
-    held = {_words(example) for example in rubric.examples}
-    chosen = [one for one in marked if _words(one.example) not in held]
-    held |= {_words(one.example) for one in chosen}
-    wanted = min(USUAL_EXAMPLES, MOST_EXAMPLES - len(rubric.examples))
-    for case in _across_the_scale(open_cases):
+    """The marked cases that the rubric lacks, then others of these from across the scale."""
+    own = evidence.version.rubric.examples
+    held = {example.words for example in own}
+    chosen = [mark.shown for mark in marked if mark.example.words not in held]
+    held |= {one.example.words for one in chosen}
+    wanted = min(USUAL_EXAMPLES, MOST_EXAMPLES - len(own))
+    for case in _across_the_scale(evidence, cases):
         if len(chosen) >= wanted:
             break
-        label: Label = "good" if case.human >= _LOWEST_GOOD else "bad"
+        label: Label = "good" if case.human >= evidence.scale.usual_passing_grade else "bad"
         example = _example(case.response, label, case.human, case.reason)
-        if _words(example) not in held:
-            held.add(_words(example))
+        if example.words not in held:
+            held.add(example.words)
             chosen.append(
                 ExampleCase(
                     case=case.response.case, response_key=case.key, marked=False, example=example
@@ -67,25 +79,34 @@ def choose_examples(
     return chosen
 
 
-def _across_the_scale(cases: Iterable[GradedCase]) -> list[GradedCase]:
+def with_examples(draft: Draft, chosen: Sequence[ExampleCase]) -> Draft:
+    examples = (*draft.rubric.examples, *(one.example for one in chosen))
+    marked = sum(one.marked for one in chosen)
+    origins = {"that you marked": marked, "chosen from across the scale": len(chosen) - marked}
+    reason = f"Adds {' and '.join(f'{n} {origin}' for origin, n in origins.items() if n)}."
+    edits = (*draft.edits, Edit("examples", reason))
+    return Draft(portable(draft.rubric.replace(examples=examples)), edits)
+
+
+def _across_the_scale(evidence: Evidence, cases: Sequence[GradedCase]) -> list[GradedCase]:
     """Grades take turns. Within one, the best example is short, explained and misjudged."""
-    # An example has no place for earlier turns, without which its grade would mislead.
-    usable = [c for c in cases if c.response.text.strip() and not c.response.history]
-    usable = [case for case in usable if not case.disputed and _size(case) <= _LONGEST]
+    usable = [c for c in cases if c.response.text.strip() and not c.disputed]
+    usable = [case for case in usable if _size(case) <= _LONGEST]
     usable.sort(key=lambda c: (not c.reason, _size(c) // _SHORT, -c.gap, _size(c), c.key))
-    by_grade = ([case for case in usable if case.human == grade] for grade in _ENDS_FIRST)
+    # The ends come first, then whichever grade is furthest from those that have had a turn.
+    order, rest = [evidence.scale.highest], set(evidence.scale.grades[:-1])
+    while rest:
+        order.append(max(rest, key=lambda g: (min(abs(g - other) for other in order), g)))
+        rest.remove(order[-1])
+    by_grade = ([case for case in usable if case.human == grade] for grade in order)
     return [case for turn in zip_longest(*by_grade) for case in turn if case]
 
 
 def _size(case: GradedCase) -> int:
+    """Without the system prompt, which examples share."""
     shown = case.response
-    return sum(
-        len(t or "") for t in (shown.utterance, shown.text, shown.context, shown.expected_response)
-    )
-
-
-def _words(example: Example) -> tuple[str, str]:
-    return example.utterance.strip(), example.response.strip()
+    said = sum(len(turn.text) for turn in shown.conversation if turn.role != "system")
+    return said + len(shown.context or "") + len(shown.expected_response or "")
 
 
 def _example(response: Response, label: Label, grade: int | None, reason: str | None) -> Example:
@@ -98,4 +119,5 @@ def _example(response: Response, label: Label, grade: int | None, reason: str | 
         grade=grade,
         reason=reason,
         group=response.group,
+        turns=response.conversation if response.turns or response.history else (),
     )

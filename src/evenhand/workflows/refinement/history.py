@@ -14,12 +14,11 @@ from evenhand.domain.proposal import Proposal, Regrade
 from evenhand.domain.rubric import RubricVersion
 from evenhand.domain.run import Mode
 from evenhand.domain.stopping import Advice, advise, flat_versions
-from evenhand.stats.alignment import measure_alignment
 from evenhand.stats.ceiling import Ceiling
 from evenhand.store import proposals, rubrics, runs
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 from evenhand.workflows.project.settings import load_settings
-from evenhand.workflows.refinement.advising import advice_on, ceiling_of
+from evenhand.workflows.refinement.advice import advice_on, alignment_of, ceiling_of
 from evenhand.workflows.refinement.candidates import proof_of
 from evenhand.workflows.refinement.evidence import Evidence, GradedCase, graded_cases
 from evenhand.workflows.rubrics.history import PastVersion, rubric_history
@@ -101,9 +100,7 @@ def _measured(
         **{name: getattr(past, name) for name in PastVersion.__dataclass_fields__},
         run=evidence.run.id if evidence else None,
         judge=evidence.run.judge_name if evidence else None,
-        alignment=measure_alignment([c.pair for c in evidence.cases], targets)
-        if evidence
-        else None,
+        alignment=alignment_of(evidence, targets) if evidence else None,
         ceiling=ceiling_of(db, evidence) if evidence else None,
         gain=gain,
     )
@@ -132,11 +129,11 @@ def _gain(db: Connection, version: RubricVersion) -> Gain | None:
     if source is None or source.change.rubric.fingerprint != version.rubric.fingerprint:
         return None
     base = rubrics.by_id(db, [source.base_version_id])[source.base_version_id]
-    proof = proof_of(source.change.regrades)
+    proof = proof_of(source.change)
     if proof.verdict is ProofVerdict.BETTER:
         return Gain(over=base.label, standing="proven", proof=proof)
     later, rerun = _later_cases(db, source, base, version)
-    proof = proof_of([*source.change.regrades, *later])
+    proof = proof_of(source.change, later)
     standing = _LATER[proof.verdict]
     return Gain(
         over=base.label, standing=standing, proof=proof, later_cases=len(later), rerun=rerun

@@ -1,166 +1,86 @@
-"""One round of refinement: from a run's graded cases to a kept proposal."""
+"""From a plan to a kept proposal."""
 
-from collections.abc import Sequence
 from contextlib import AsyncExitStack, aclosing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import Listener
-from evenhand.domain.fix import Fix, Remark
-from evenhand.domain.proposal import Change, Edit, Lever, Proposal
-from evenhand.domain.rubric import Rubric
-from evenhand.domain.wording import counted
-from evenhand.judges.registry import open_chat_model, open_judge
-from evenhand.judges.settings import JudgeSettings
-from evenhand.store import proposals, seals
+from evenhand.domain.proposal import Basis, Change, LeftOut, Lever, Proposal
+from evenhand.domain.sealing import trace_of
+from evenhand.judges.registry import is_chat_model, open_chat_model, open_judge
+from evenhand.store import looks, proposals
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.project.event_loop import run_blocking
-from evenhand.workflows.refinement.budget import Allowance, allow
-from evenhand.workflows.refinement.candidates import Draft
-from evenhand.workflows.refinement.correcting import correct
-from evenhand.workflows.refinement.evidence import Evidence, units_of
-from evenhand.workflows.refinement.examples import ExampleCase, choose_examples, marked_examples
-from evenhand.workflows.refinement.rewording import portable
-from evenhand.workflows.refinement.split import Split, looks_at, split
+from evenhand.workflows.refinement.advice import changes_tested
+from evenhand.workflows.refinement.candidates import correction_alone
+from evenhand.workflows.refinement.choice import choose
+from evenhand.workflows.refinement.evidence import units_of
+from evenhand.workflows.refinement.plan import Plan
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Brief:
-    """What to try, and within what limits."""
-
-    by: frozenset[Lever]
-    edited: Rubric | None = None
-    """A hand edit, which is then the only candidate."""
-    proposer: str | None
-    candidates: int
-    rounds: int
-    budget: int
-    settings: JudgeSettings
-    first_attempt: int = 0
-
-    @property
-    def makes_calls(self) -> bool:
-        return self.edited is not None or self.by != {Lever.CORRECTION}
-
-
-@dataclass(frozen=True, slots=True)
-class Setup:
-    parts: Split
-    marked: list[ExampleCase]
-    drafts: list[Draft]
-    """The candidates that need no proposer."""
-    allowance: Allowance
-
-
-def set_up(store: Workspace, evidence: Evidence, brief: Brief) -> Setup:
-    """Makes no call."""
-    with store.writing() as db:
-        parts = split(db, evidence, brief.edited)
-        marked = marked_examples(db, evidence.criterion)
-        if not brief.makes_calls:
-            return Setup(parts, marked, [], Allowance(parts, 0, 0))
-        _require_both_sides(parts)
-        drafts = _drafts(evidence.version.rubric, brief, marked, parts)
-        rewordings = brief.candidates * brief.rounds * (Lever.WORDING in brief.by)
-        allowance = allow(parts, brief.budget, fixed=len(drafts), rewordings=rewordings)
-    return Setup(parts, marked, drafts, allowance)
-
-
-def propose(
-    store: Workspace, evidence: Evidence, brief: Brief, setup: Setup, listener: Listener
-) -> Proposal:
-    if brief.makes_calls:
-        _state_budget(setup, brief, listener)
-        change = run_blocking(_search(store, evidence, brief, setup, listener))
+def propose(store: Workspace, plan: Plan, listener: Listener) -> Proposal:
+    evidence = plan.evidence
+    if plan.allowance.recipes:
+        listener.notice(plan.statement)
+        change = run_blocking(_compare(store, plan, listener))
     else:
-        change = correct(evidence)
+        alone, rubric = correction_alone(evidence)
+        choice = choose(evidence, plan.brief, evidence.cases, [alone], {})
+        change = choice.change(rubric, Basis.PROCEDURE)
     change = replace(
         change,
-        rubric=change.rubric.replace(unproven=False, validations=()),
-        by_hand=brief.edited is not None,
+        rubric=change.rubric.replace(
+            unproven=False, validations=(), learned_from=_learned_from(plan, change)
+        ),
+        by_hand=plan.brief.edited is not None,
         known_units=tuple(dict.fromkeys(units_of(evidence.cases))),
+        left_out=_left_out(plan, change),
     )
     with store.writing() as db:
-        if change.looks is not None:
-            sealed = setup.allowance.cases.sealed
+        if plan.allowance.recipes:
+            keys = [case.response_key for case in change.regrades]
             candidate = f"{change.rubric.fingerprint} {evidence.run.judge_name}"
-            seals.add_look(db, evidence.criterion, (case.key for case in sealed), candidate)
-            change = replace(change, looks=looks_at(db, evidence.criterion, sealed))
+            looks.add(db, evidence.criterion, keys, candidate)
+            if change.by_hand or change.by != (Lever.CORRECTION,):
+                change = replace(change, looks=changes_tested(db, evidence.criterion, keys))
         return proposals.add(db, evidence.run.id, evidence.version.id, change)
 
 
-async def _search(
-    store: Workspace, evidence: Evidence, brief: Brief, setup: Setup, listener: Listener
-) -> Change:
+async def _compare(store: Workspace, plan: Plan, listener: Listener) -> Change:
     # Loaded here, since a correction alone needs no client for hosted models.
-    from evenhand.workflows.refinement.search import Search
+    from evenhand.workflows.refinement.comparison import Comparison
+    from evenhand.workflows.refinement.drafting import Models
 
-    run = evidence.run
-    # New text makes a correction lapse, so a rubric that has one gets it fitted again.
-    may_correct = Lever.CORRECTION in brief.by or any(
-        rubric.correction and rubric.correction.judge == run.judge_name
-        for rubric in filter(None, (evidence.version.rubric, brief.edited))
-    )
+    spec, brief = plan.evidence.run.plan.judge, plan.brief
     async with AsyncExitStack() as stack:
-        judge = open_judge(run.plan.judge, brief.settings, listener=listener)
+        judge, proposer = open_judge(spec, brief.settings, listener=listener), None
         await stack.enter_async_context(aclosing(judge))
-        model = None
-        if setup.allowance.rewordings:
-            spec = brief.proposer or run.plan.judge
-            model = open_chat_model(spec, brief.settings, listener=listener)
-            await stack.enter_async_context(aclosing(model))
-        search = Search(store, evidence, setup.allowance.cases, judge, may_correct, listener)
-        for draft in setup.drafts:
-            await search.consider(draft)
-        if model:
-            attempts = range(brief.first_attempt, brief.first_attempt + setup.allowance.rewordings)
-            size = brief.candidates
-            rounds = [attempts[start : start + size] for start in range(0, len(attempts), size)]
-            await search.reword(model, [one.example for one in setup.marked], rounds)
-        alone = Lever.CORRECTION in brief.by and brief.edited is None
-        return await search.conclude(or_correction_alone=alone)
+        if any(Lever.WORDING in recipe.by for recipe in plan.allowance.recipes):
+            proposer = open_chat_model(brief.proposer or spec, brief.settings, listener=listener)
+            await stack.enter_async_context(aclosing(proposer))
+        models = Models(store, plan.evidence, judge, proposer, listener)
+        return await Comparison(plan.evidence, plan, models).change()
 
 
-def _drafts(base: Rubric, brief: Brief, marked: Sequence[ExampleCase], parts: Split) -> list[Draft]:
+def _learned_from(plan: Plan, change: Change) -> tuple[str, ...]:
+    known = {*plan.evidence.version.rubric.learned_from, *change.rubric.learned_from}
+    if set(change.by) - {Lever.CORRECTION}:
+        known |= set(map(trace_of, [*units_of(plan.evidence.cases), *(m.unit for m in plan.marks)]))
+    return tuple(sorted(known))
+
+
+def _left_out(plan: Plan, change: Change) -> tuple[LeftOut, ...]:
+    held, brief = {example.words for example in change.rubric.examples}, plan.brief
+    tried = [one for one in change.attempts if Lever.EXAMPLES in one.name]
     if brief.edited is not None:
-        return [Draft("your edit", brief.edited)]
-    if Lever.EXAMPLES not in brief.by:
-        return []
-    chosen = choose_examples(base, marked, parts.open)
-    if not chosen and brief.by == {Lever.EXAMPLES}:
-        raise EvenhandError(
-            "There are no examples to add: the rubric has ten already, or the open cases are "
-            "disputed, very long or part of a conversation.",
-            Fix("Mark your own", "examples mark"),
-        )
-    if not chosen:
-        return []
-    rubric = portable(base.replace(examples=(*base.examples, *(one.example for one in chosen))))
-    marks = sum(one.marked for one in chosen)
-    origins = {"that you marked": marks, "chosen from across the scale": len(chosen) - marks}
-    reason = f"Adds {' and '.join(f'{n} {origin}' for origin, n in origins.items() if n)}."
-    return [Draft("examples", rubric, (Lever.EXAMPLES,), (Edit("examples", reason),))]
-
-
-def _require_both_sides(parts: Split) -> None:
-    if not parts.sealed or not parts.open:
-        raise EvenhandError(
-            f"{'No' if parts.open else 'Every'} graded case is sealed, so a change cannot both "
-            "learn from some and be tested on others. A group stays on one side, and an example "
-            "unseals its group.",
-            Fix("Grade cases from other groups, or fit a correction", by="correction"),
-        )
-
-
-def _state_budget(setup: Setup, brief: Brief, listener: Listener) -> None:
-    used, parts = setup.allowance.cases, setup.parts
-    candidates = counted(len(setup.drafts) + setup.allowance.rewordings, "candidate")
-    listener.notice(
-        f"Up to {counted(setup.allowance.most_calls, 'call')}: {candidates} on "
-        f"{counted(len(used.open), 'open case')}, then the best on {len(used.sealed):,} sealed."
-    )
-    wanted = brief.candidates * brief.rounds * (Lever.WORDING in brief.by)
-    if used != parts or setup.allowance.rewordings < wanted:
-        listener.notice(
-            Remark("The budget leaves out some cases or candidates.", Fix("Raise it", budget=True))
-        )
+        why = "Your edit does not have it."
+    elif not is_chat_model(plan.evidence.run.plan.judge):
+        why = "This judge does not read examples."
+    elif Lever.EXAMPLES not in brief.by:
+        why = "Examples were not among the changes asked for."
+    elif not tried:
+        why = "The budget was too small to test examples."
+    elif all(one.rejected for one in tried):
+        why = f"The rubric with examples was rejected. {tried[0].rejected}"
+    else:
+        why = "On unseen cases, the rubric did about as well or better without examples."
+    return tuple(LeftOut(m.shown.case, why) for m in plan.marks if m.example.words not in held)

@@ -1,4 +1,4 @@
-"""Reading a model's rewording of a rubric, and refusing one that is not general."""
+"""Reading the rubric that a model wrote, and refusing one that is not general."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,14 +8,14 @@ from typing import Annotated, Any
 from pydantic import BaseModel, StringConstraints, ValidationError
 
 from evenhand.domain.errors import InputError
-from evenhand.domain.grade import GRADES
 from evenhand.domain.names import canonical
 from evenhand.domain.proposal import Edit
 from evenhand.domain.rubric import GradeDefinition, Priority, Rubric, Theme
+from evenhand.domain.scale import Scale
 from evenhand.formats.catalogue import meaning_of
 from evenhand.formats.rubric_file import parse_rubric, rubric_yaml
 
-_GROWTH, _ROOM_TO_GROW = 1.5, 2_000
+_GROWTH, _ROOM_TO_GROW, _ROOM_A_GRADE = 1.5, 2_000, 300
 _QUOTE_BYTES = 45
 """About eight English words, or twelve Chinese characters."""
 _WHOLE_QUOTE_BYTES = 20
@@ -36,12 +36,16 @@ def _object(**properties: object) -> dict[str, Any]:
 
 _STRING = {"type": "string"}
 _PRIORITY = _STRING | {"enum": [priority.value for priority in Priority]}
-SCHEMA = _object(
-    edits={"type": "array", "items": _object(part=_STRING, reason=_STRING)},
-    description=_STRING,
-    themes={"type": "array", "items": _object(name=_STRING, priority=_PRIORITY, meaning=_STRING)},
-    grades=_object(**{str(grade): _STRING for grade in reversed(GRADES)}),
-)
+
+
+def schema_for(scale: Scale) -> dict[str, Any]:
+    theme = _object(name=_STRING, priority=_PRIORITY, meaning=_STRING)
+    return _object(
+        edits={"type": "array", "items": _object(part=_STRING, reason=_STRING)},
+        description=_STRING,
+        themes={"type": "array", "items": theme},
+        grades=_object(**{str(grade): _STRING for grade in reversed(scale.grades)}),
+    )
 
 
 class _Theme(BaseModel):
@@ -64,21 +68,22 @@ class Rewording:
 
 
 def wording_of(rubric: Rubric) -> dict[str, Any]:
-    """The parts that a model may reword, as the judge reads them, in the shape of the reply."""
+    """What the author wrote, in the shape of the reply."""
     return {
         "description": rubric.description,
         "themes": [
             {"name": theme.name, "priority": theme.priority.value, "meaning": meaning_of(theme)}
             for theme in rubric.themes
         ],
-        "grades": {str(grade): rubric.definition(grade) for grade in reversed(GRADES)},
+        "grades": {str(g): rubric.definition(g) for g in sorted(rubric.grades, reverse=True)},
     }
 
 
 def longest_allowed(rubric: Rubric) -> int:
     """In characters."""
     length = sum(map(len, _texts(rubric)))
-    return max(int(length * _GROWTH), length + _ROOM_TO_GROW)
+    undefined = len(rubric.scale.grades) - len(rubric.grades)
+    return max(int(length * _GROWTH), length + _ROOM_TO_GROW) + undefined * _ROOM_A_GRADE
 
 
 def portable(rubric: Rubric) -> Rubric:
@@ -94,8 +99,9 @@ def read(old: Rubric, case_texts: Sequence[str], most: int, reply: dict[str, Any
         error = fault.errors()[0]
         where = ".".join(map(str, error["loc"]))
         raise ValueError(f"it is not a valid rubric ({where}: {error['msg'].lower()})") from None
-    if set(given.grades) != set(GRADES):
-        raise ValueError("it must define each grade from 1 to 5, and no other")
+    if set(given.grades) != set(old.scale.grades):
+        ends = f"from {old.scale.lowest} to {old.scale.highest}"
+        raise ValueError(f"it must define each grade {ends}, and no other")
     try:
         new = portable(_merged(old, given))
     except InputError as fault:
@@ -106,6 +112,9 @@ def read(old: Rubric, case_texts: Sequence[str], most: int, reply: dict[str, Any
         raise ValueError(f"it is too long ({length:,} characters, where {most:,} are allowed)")
     if quote := _quotation(old, new, case_texts):
         raise ValueError(f'it quotes a case ("{quote}") instead of stating a general rule')
+    kept = {canonical(theme.name) for theme in new.themes}
+    if lost := next((t.name for t in old.themes if canonical(t.name) not in kept), None):
+        raise ValueError(f'it drops the theme "{lost}"')
     if not any(edit.reason.strip() for edit in given.edits):
         raise ValueError("it gives no reason for its edits")
     return Rewording(new, tuple(dict.fromkeys(given.edits)))
@@ -132,7 +141,7 @@ def _merged(old: Rubric, given: _Reply) -> Rubric:
 def _texts(rubric: Rubric) -> Iterator[str]:
     yield rubric.description
     yield from (f"{t.name} ({t.priority}): {meaning_of(t)}" for t in rubric.themes)
-    yield from map(rubric.definition, GRADES)
+    yield from map(rubric.definition, rubric.scale.grades)
 
 
 def _quotation(old: Rubric, new: Rubric, case_texts: Iterable[str]) -> str | None:

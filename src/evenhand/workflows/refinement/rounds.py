@@ -11,12 +11,14 @@ from evenhand.domain.run import Mode
 from evenhand.domain.stopping import FLAT_ROUNDS, Advice
 from evenhand.store import proposals, results
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.refinement.advising import advice_on
+from evenhand.workflows.refinement.advice import advice_on
 from evenhand.workflows.refinement.analysis import analysis_of
+from evenhand.workflows.refinement.brief import Brief
 from evenhand.workflows.refinement.budget import OverBudget
-from evenhand.workflows.refinement.deciding import save_kept, why_not_saved
 from evenhand.workflows.refinement.evidence import Evidence, gather
-from evenhand.workflows.refinement.proposing import Brief, propose, set_up
+from evenhand.workflows.refinement.plan import plan_for
+from evenhand.workflows.refinement.proposals import save_kept, why_not_saved
+from evenhand.workflows.refinement.proposing import propose
 from evenhand.workflows.refinement.report import Refinement, refinement_of, summary_of
 from evenhand.workflows.runs.verbs import rerun
 
@@ -42,13 +44,16 @@ def one_round(
     targets: Targets,
     listener: Listener,
 ) -> Refinement:
-    setup = set_up(store, evidence, brief)
-    kept = propose(store, evidence, brief, setup, listener)
     with store.reading() as db:
-        shown = replace(refinement_of(db, kept, targets), analysis=analysis_of(setup.parts))
+        plan = plan_for(db, evidence, brief)
+    kept = propose(store, plan, listener)
+    with store.reading() as db:
+        shown = replace(refinement_of(db, kept, targets), analysis=analysis_of(evidence))
     if saving is None:
         return shown
-    if refusal := why_not_saved(shown, unproven=saving.unproven):
+    if refusal := why_not_saved(
+        shown, unproven=saving.unproven, no_more_misses=brief.no_more_misses
+    ):
         listener.notice(refusal)
         return shown
     with store.writing() as db:
@@ -87,7 +92,7 @@ def until_advised(
             advice = _SPENT
             break
         done.append(shown)
-        tried = brief.first_attempt + brief.candidates * brief.rounds
+        tried = brief.first_attempt + brief.candidates
         brief = replace(brief, budget=brief.budget - shown.calls, first_attempt=tried)
         flat = 0 if shown.saved else flat + 1
         if shown.saved:
@@ -112,7 +117,8 @@ def _rerun_cost(store: Workspace, evidence: Evidence, shown: Refinement) -> int:
         return 0
     with store.reading() as db:
         counts, pending = results.tally(db, evidence.run.id)
-    return counts.total + pending - shown.proof.cases
+    # The final text has graded the cases that tested it, but for those among its examples.
+    return counts.total + pending - shown.proof.cases * (not shown.proposed.examples)
 
 
 def _rerun(

@@ -11,19 +11,23 @@ from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.judgement import Prompt
 from evenhand.domain.proposal import Lever
 from evenhand.domain.rubric import Rubric
-from evenhand.store import rubrics
+from evenhand.domain.scale import Scale
+from evenhand.domain.sealing import trace_of
+from evenhand.domain.stopping import LITTLE_TO_GAIN, WORN_AFTER, worn_message
+from evenhand.formats.rubric_file import read_rubric
+from evenhand.store import proposals, rubrics
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.project.opening import WorkspaceLike, opened
+from evenhand.workflows.refinement.advice import ceiling_of, changes_tested
 from evenhand.workflows.refinement.analysis import Analysis, analysis_of
-from evenhand.workflows.refinement.briefing import RefineOptions, brief_for, settings_for
-from evenhand.workflows.refinement.deciding import show_proposal
+from evenhand.workflows.refinement.brief import RefineOptions, brief_for, settings_for
 from evenhand.workflows.refinement.evidence import Evidence, gather
 from evenhand.workflows.refinement.examples import ExampleCase, choose_examples
-from evenhand.workflows.refinement.proposing import set_up
+from evenhand.workflows.refinement.plan import plan_for
+from evenhand.workflows.refinement.proposals import show_proposal
 from evenhand.workflows.refinement.report import Refinement
 from evenhand.workflows.refinement.rewording import longest_allowed
 from evenhand.workflows.refinement.rounds import Saving, one_round, until_advised
-from evenhand.workflows.refinement.split import looks_at
 from evenhand.workflows.rubrics.saving import checked_name, require_free_name
 
 
@@ -36,11 +40,14 @@ class Outlook:
     criterion: str
     judge: str
     by: tuple[Lever, ...]
-    """The levers that apply to this judge."""
+    """The kinds of change that apply to this judge."""
     analysis: Analysis
     examples: list[ExampleCase]
     most_calls: int
     looks: int
+    """How many changes these cases have tested."""
+    scale: Scale
+    warnings: tuple[str, ...]
     prompt: Prompt | None
     """What the proposer would be sent about the rubric as it stands."""
 
@@ -101,27 +108,30 @@ def analyse(
         with store.reading() as db:
             evidence = gather(db, run, rubric)
         brief = brief_for(evidence, by, edit, options, listener)
-        setup = set_up(store, evidence, brief)
         with store.reading() as db:
-            looks = looks_at(db, evidence.criterion, setup.parts.sealed)
+            plan, ceiling = plan_for(db, evidence, brief), ceiling_of(db, evidence)
+            looks = changes_tested(db, evidence.criterion, (case.key for case in evidence.cases))
     base, prompt = evidence.version.rubric, None
-    if setup.allowance.rewordings:
+    if any(Lever.WORDING in recipe.by for recipe in plan.allowance.recipes):
         from evenhand.workflows.refinement.proposer import ask_for_wording
 
-        cases = [case.uncorrected for case in setup.allowance.cases.open]
-        marked = [one.example for one in setup.marked]
-        prompt = ask_for_wording(base, cases, marked, attempt=0, most=longest_allowed(base)).prompt
-    examples = choose_examples(base, setup.marked, setup.parts.open)
+        marked, most = [mark.example for mark in plan.marks], longest_allowed(base)
+        prompt = ask_for_wording(base, evidence.cases, marked, attempt=0, most=most).prompt
+    examples = choose_examples(evidence, plan.marks, evidence.cases)
+    warnings: list[str] = [LITTLE_TO_GAIN] * bool(ceiling and ceiling.as_good_as_a_rater)
+    warnings += [worn_message(looks)] * (looks >= WORN_AFTER)
     return Outlook(
         run=evidence.run.id,
         rubric=evidence.version.label,
         criterion=evidence.criterion,
         judge=evidence.run.judge_name,
         by=tuple(lever for lever in Lever if lever in brief.by),
-        analysis=analysis_of(setup.parts),
+        analysis=analysis_of(evidence),
         examples=examples if Lever.EXAMPLES in brief.by else [],
-        most_calls=setup.allowance.most_calls,
+        most_calls=plan.allowance.most_calls,
         looks=looks,
+        scale=evidence.scale,
+        warnings=tuple(warnings),
         prompt=prompt,
     )
 
@@ -138,11 +148,18 @@ def edit_proposal(
 ) -> Refinement:
     """Put an edited proposal to the same proof. The result is a new proposal."""
     shown = show_proposal(proposal, workspace=workspace)
+    with opened(workspace) as store, store.reading() as db:
+        change = proposals.get(db, proposal).change
+    # The edit has learned from whatever the proposal's text did, even if its file does not say.
+    learned = set(change.rubric.learned_from)
+    if set(change.by) - {Lever.CORRECTION}:
+        learned |= set(map(trace_of, change.learned_from))
+    edited = edit if isinstance(edit, Rubric) else read_rubric(edit)
     return refine(
         shown.run,
         by=[Lever.CORRECTION] if Lever.CORRECTION in shown.by else None,
         rubric=shown.rubric,
-        edit=edit,
+        edit=edited.replace(learned_from=tuple(sorted({*learned, *edited.learned_from}))),
         workspace=workspace,
         listener=listener,
         budget=budget,

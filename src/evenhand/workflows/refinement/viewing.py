@@ -34,8 +34,7 @@ def history_of(store: Workspace, name: str) -> AlignmentHistory:
     with store.reading() as db:
         versions = stored_history(db, name)
         used = [describe(db, run) for run in runs.using(db, [version.id for version in versions])]
-        marked = frozenset(marks.ever_marked(db, versions[-1].rubric.criterion_key))
-        topic = "history", name, rubrics.is_archived(db, name), marked
+        topic = "history", name, rubrics.is_archived(db, name)
     return remembered(store, topic, lambda: alignment_history(name, workspace=store), *used)
 
 
@@ -43,7 +42,7 @@ def _outlook(store: Workspace, run: RunHeading, version: RubricVersion) -> Outlo
     criterion = version.rubric.criterion_key
     with store.reading() as db:
         marked = tuple(marks.marked(db, criterion).items())
-        topic = "outlook", version.id, marked, frozenset(marks.ever_marked(db, criterion))
+        topic = "outlook", version.id, marked
     return remembered(
         store, topic, lambda: analyse(run.id, rubric=version.label, workspace=store), run
     )

@@ -19,11 +19,11 @@ def test_a_steady_offset_is_corrected_and_the_file_carries_it_to_an_empty_worksp
 def test_a_recorded_judge_gets_a_correction_and_hears_what_a_chat_model_would_add(cli):
     recorded(cli, offset_rows())
     done = cli("refine")
-    assert "A chat model as judge would also learn from examples" in done.words
+    assert "would also learn from examples" in done.words
     assert "The judge's 2 becomes 1, 3 becomes 2, 4 becomes 3, 5 becomes 4." in done.words
-    assert "too lenient, by 1.00 of a grade" in done.words
+    assert "too lenient, by 1.00 of a grade" in cli("refine", "--dry-run").words
     refused = cli("refine", "--by", "wording")
-    assert (refused.code, "use --by correction" in refused.words) == (2, True)
+    assert (refused.code, "--by correction" in refused.words) == (2, True)
 
 
 def test_a_judge_that_agrees_keeps_its_rubric(cli):
@@ -46,12 +46,12 @@ def test_a_correction_lapses_under_new_wording_and_is_fitted_again(cli, script):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--by", "magic"], "--by takes examples, wording or correction"),
+        (["--by", "magic"], "examples, wording and correction"),
         (["--save", "--save-as", "x"], "not both"),
-        (["--unproven"], "--unproven goes with --save"),
+        (["--unproven"], "with --save"),
         (["--until-done", "--unproven"], "saves only proven ones"),
         (["--save-as", "gear"], "already a rubric named gear"),
-        (["--budget", "0"], "--budget must be from 1"),
+        (["--budget", "0"], "with --budget"),
         (["--rubric", "other"], "Run 1 used gear@1"),
         (["--edit", "gear.yaml"], "Recorded grades cannot change"),
         (["7"], "There is no run 7"),

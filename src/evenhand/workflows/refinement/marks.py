@@ -10,14 +10,13 @@ from evenhand.domain.events import SILENT, Listener
 from evenhand.domain.fix import Fix
 from evenhand.domain.grading import each
 from evenhand.domain.run import Run
-from evenhand.domain.sealing import unit_of
 from evenhand.formats.rubric_file import parse_label
-from evenhand.store import marks, responses, results, runs, seals
+from evenhand.store import marks, responses, results, runs
 from evenhand.store.marks import Label
+from evenhand.store.workspace import Workspace
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 from evenhand.workflows.refinement.evidence import gather, version_in
-from evenhand.workflows.refinement.examples import ExampleCase, choose_examples, marked_examples
-from evenhand.workflows.refinement.split import split
+from evenhand.workflows.refinement.examples import ExampleCase, choose_examples, marks_on
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,11 +33,10 @@ def suggest_examples(
     mark: bool = False,
     workspace: WorkspaceLike = None,
 ) -> Examples:
-    """What `refine` would add to the rubric: the marked cases, then others that are not sealed."""
+    """What `refine` would add to the rubric: the marked cases, then others across the scale."""
     with opened(workspace, create=False) as store, store.writing() as db:
         evidence = gather(db, run, rubric)
-        marked = marked_examples(db, evidence.criterion)
-        chosen = choose_examples(evidence.version.rubric, marked, split(db, evidence).open)
+        chosen = choose_examples(evidence, marks_on(db, evidence.criterion), evidence.cases)
         if mark:
             for one in chosen:
                 marks.set_mark(db, one.response_key, evidence.criterion, one.example.label)
@@ -64,40 +62,50 @@ def mark_examples(
     workspace: WorkspaceLike = None,
     listener: Listener = SILENT,
 ) -> Examples:
-    """Mark cases as "good" or "bad" examples, or unmark them with None. Marking unseals."""
+    """Mark cases as "good" or "bad" examples, or unmark them with None."""
     ids = each(cases)
     with opened(workspace, create=False) as store, store.writing() as db:
         found = runs.get(db, run)
         criterion = version_in(db, found, rubric).rubric.criterion_key
         if label is None:
-            _unmark(db, criterion, ids)
+            _unmark(db, found, criterion, ids)
         else:
-            _mark(db, criterion, _keys(db, found, ids), _label(label), listener)
+            _mark(db, criterion, _keys(db, found, ids), _label(label))
         return _marked(db, found, criterion)
 
 
-def _mark(
-    db: Connection, criterion: str, keys: list[str], label: Label, listener: Listener
-) -> None:
-    sealed = seals.sides(db, criterion)
+def _mark(db: Connection, criterion: str, keys: list[str], label: Label) -> None:
     for key, response in responses.load(db, keys).items():
         if not response.text.strip():
             raise EvenhandError(f"The response of {response.case!r} is empty. Mark another case.")
         marks.set_mark(db, key, criterion, label)
-        if sealed.get(unit := unit_of(response, key)):
-            seals.set_sides(db, criterion, {unit: False})
-            who = "it" if response.group is None else f"its group, {response.group},"
-            listener.notice(f"{response.case} was sealed. From now on {who} cannot test a change.")
 
 
-def _unmark(db: Connection, criterion: str, ids: Sequence[str]) -> None:
-    marked = marked_examples(db, criterion)
+def _unmark(db: Connection, run: Run, criterion: str, ids: Sequence[str]) -> None:
+    """An id means the run's own case, if it has one: another set may use the same id."""
+    marked = _marked(db, run, criterion).examples
     for case in ids:
-        keys = [one.response_key for one in marked if one.case == case]
+        own = {result.response_key for result in results.of_case(db, run, case)}
+        keys = [one.response_key for one in marked if one.response_key in own]
+        if not own:
+            keys = [one.response_key for one in marked if one.case == case]
+            if len(keys) > 1:
+                raise EvenhandError(
+                    f"{len(keys)} marked cases of other runs are called {case!r}.",
+                    Fix("Name the run of the one that you mean", run=True),
+                )
         if not keys:
-            raise EvenhandError(f"{case!r} is not marked.", Fix("See what is", "examples list"))
+            raise EvenhandError(
+                f"{case!r} of run {run.id} is not marked.", Fix("See what is", "examples list")
+            )
         for key in keys:
             marks.set_mark(db, key, criterion, None)
+
+
+def unmark_response(store: Workspace, criterion: str, response_key: str) -> None:
+    """The very one that a page showed, whichever set it is from."""
+    with store.writing() as db:
+        marks.set_mark(db, response_key, criterion, None)
 
 
 def _keys(db: Connection, run: Run, ids: Sequence[str]) -> list[str]:
@@ -123,4 +131,5 @@ def _label(typed: str) -> Label:
 
 
 def _marked(db: Connection, run: Run, criterion: str) -> Examples:
-    return Examples(run=run.id, criterion=criterion, examples=marked_examples(db, criterion))
+    marked = [mark.shown for mark in marks_on(db, criterion)]
+    return Examples(run=run.id, criterion=criterion, examples=marked)

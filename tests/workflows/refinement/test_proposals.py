@@ -5,7 +5,7 @@ from tests.support.refining import RULE, aligned, offset_rows, recorded, rows, w
 
 def test_a_kept_proposal_is_saved_as_a_new_rubric_without_paying_again(cli, script, judge_server):
     aligned(cli, rows(30))
-    assert cli("refine", "--by", "examples", "--json").json["saved"] is None
+    assert cli("refine", "--by", "wording", "--json").json["saved"] is None
     judge_server.requests.clear()
     assert "Better" in cli("proposal", "list").out
     assert cli("proposal", "save", "--as", "gear-two", "--json").json["saved"] == "gear-two@1"
@@ -42,8 +42,13 @@ def test_a_proposal_is_exported_edited_and_tested_again(cli, script):
     draft = Path("draft.yaml")
     draft.write_text(draft.read_text("utf-8").replace("Nothing useful.", RULE), "utf-8")
     done = cli("proposal", "edit", 1, draft, "--json").json
-    assert (done["proposal"], done["verdict"], done["looks"]) == (2, "better", 2)
-    assert not done["proposed"]["unproven"]
+    assert (done["proposal"], done["after"]["exact"], done["looks"]) == (2, 1, 2)
+    assert (done["verdict"], "only fresh ones" in done["reason"]) == ("not_proven", True)
+
+    aligned(cli, rows(42))
+    fresh = cli("refine", "--edit", draft, "--json").json
+    assert (fresh["verdict"], fresh["proof"]["cases"]) == ("better", 12)
+    assert not fresh["proposed"]["unproven"]
 
 
 def test_a_dropped_proposal_is_gone(cli):
@@ -57,7 +62,7 @@ def test_saving_twice_adds_one_version(cli):
     recorded(cli, offset_rows())
     cli("refine", "--save")
     assert cli("proposal", "save", "--json").json["saved"] == "gear@2"
-    assert "first use `evenhand rerun 1`" in cli("refine").words
+    assert "`evenhand rerun 1`" in cli("refine").words
 
 
 def test_a_models_words_cannot_drive_the_terminal(cli, script):

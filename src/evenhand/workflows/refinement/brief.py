@@ -1,6 +1,7 @@
 """From what a user asked for to a checked brief. Nothing here makes a call or a change."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypedDict
 
@@ -12,12 +13,12 @@ from evenhand.domain.rubric import Rubric
 from evenhand.domain.run import Run
 from evenhand.formats.rubric_file import read_rubric
 from evenhand.judges.registry import is_chat_model
+from evenhand.judges.settings import JudgeSettings
 from evenhand.workflows.project.settings import Settings, load_settings
 from evenhand.workflows.refinement.evidence import Evidence
-from evenhand.workflows.refinement.proposing import Brief
 from evenhand.workflows.refinement.rewording import portable
 
-_LIMITS = {"candidates": (3, 10), "rounds": (2, 10), "budget": (1_000, 10_000_000)}
+_LIMITS = {"candidates": (1, 10), "rounds": (1, 10), "budget": (1_000, 10_000_000)}
 """The default and the most."""
 
 
@@ -28,6 +29,7 @@ class RefineOptions(TypedDict, total=False):
     candidates: int | None
     rounds: int | None
     budget: int | None
+    no_more_misses: bool | None
     concurrency: int | None
     rpm: int | None
     max_tokens: int | None
@@ -36,9 +38,27 @@ class RefineOptions(TypedDict, total=False):
     exact_target: float | str | None
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Brief:
+    """What to try, and within what limits."""
+
+    by: frozenset[Lever]
+    edited: Rubric | None = None
+    """A hand edit, which is then the only text."""
+    proposer: str | None
+    candidates: int
+    rounds: int
+    budget: int
+    no_more_misses: bool
+    """Refuse a change that passes more of the responses that people failed."""
+    settings: JudgeSettings
+    first_attempt: int = 0
+
+
 def settings_for(run: Run, options: RefineOptions) -> Settings:
     """The judge is asked as the run asked it, unless an option says otherwise."""
-    given = {name: value for name, value in options.items() if name not in {"proposer", *_LIMITS}}
+    own = {"proposer", "no_more_misses", *_LIMITS}
+    given = {name: value for name, value in options.items() if name not in own}
     return load_settings().overridden(**run.plan.judge_settings).overridden(**given)
 
 
@@ -65,6 +85,7 @@ def brief_for(
         candidates=_limit("candidates", options.get("candidates")),
         rounds=_limit("rounds", options.get("rounds")),
         budget=_limit("budget", options.get("budget")),
+        no_more_misses=bool(options.get("no_more_misses")),
         settings=settings_for(evidence.run, options).judge_settings,
     )
 
@@ -103,6 +124,11 @@ def _edited(evidence: Evidence, edit: Rubric | str | Path) -> Rubric:
             "Recorded grades cannot change with the rubric's text, so an edit cannot be tested.",
             Fix("Judge the run first", "rerun", evidence.run.id, judge="J"),
         )
+    if given.scale != base.scale:
+        raise EvenhandError(
+            f"The edit's scale is {given.scale}, but people graded these cases on {base.scale}. "
+            "Keep the scale, or grade them again on the new one."
+        )
     if given.text_fingerprint == base.text_fingerprint:
         raise EvenhandError(
             f"The edit reads the same as {evidence.version.label}, so there is nothing to test. "
@@ -114,5 +140,7 @@ def _edited(evidence: Evidence, edit: Rubric | str | Path) -> Rubric:
 def _limit(name: str, given: int | None) -> int:
     default, most = _LIMITS[name]
     if given is not None and not 1 <= given <= most:
-        raise EvenhandError(f"--{name} must be from 1 to {most:,}.")
+        raise EvenhandError(
+            f"{given:,} is out of range for {name}.", Fix(f"Give 1 to {most:,}", **{name: True})
+        )
     return given or default

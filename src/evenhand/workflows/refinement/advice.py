@@ -1,40 +1,48 @@
 """Gathering what the advice on stopping depends on."""
 
+from collections.abc import Iterable
 from itertools import takewhile
+from statistics import median_low
 
 from sqlalchemy import Connection
 
-from evenhand.domain.alignment import Targets
+from evenhand.domain.alignment import Alignment, Targets
 from evenhand.domain.proof import ProofVerdict
 from evenhand.domain.stopping import Advice, advise
 from evenhand.stats.alignment import measure_alignment
 from evenhand.stats.ceiling import Ceiling, human_ceiling
-from evenhand.store import proposals, ratings, seals
+from evenhand.store import looks, proposals, ratings
 from evenhand.workflows.refinement.candidates import proof_of
 from evenhand.workflows.refinement.evidence import Evidence, units_of
-from evenhand.workflows.refinement.split import looks_at
 
 
 def advice_on(db: Connection, evidence: Evidence, targets: Targets, flat: int = 0) -> Advice:
     """`flat` counts rounds without a gain that the kept proposals do not show."""
-    sealed = seals.sides(db, evidence.criterion)
-    testers = [case for case in evidence.cases if sealed.get(case.unit)]
-    unmet = [case for case in evidence.cases if case.unit not in sealed]
-    fresh = len(unmet) >= len(evidence.cases) / 2
     ceiling = ceiling_of(db, evidence)
     return advise(
-        measure_alignment([case.pair for case in evidence.cases], targets),
-        at_ceiling=bool(ceiling and ceiling.reached),
-        looks=0 if fresh else looks_at(db, evidence.criterion, testers),
+        alignment_of(evidence, targets),
+        at_ceiling=bool(ceiling and ceiling.as_good_as_a_rater),
+        looks=changes_tested(db, evidence.criterion, (case.key for case in evidence.cases)),
         flat=max(flat, _flat_proposals(db, evidence)),
+    )
+
+
+def alignment_of(evidence: Evidence, targets: Targets) -> Alignment:
+    pairs = [case.pair for case in evidence.cases]
+    return measure_alignment(
+        pairs, targets, scale=evidence.scale, passing_grade=evidence.passing_grade
     )
 
 
 def ceiling_of(db: Connection, evidence: Evidence) -> Ceiling | None:
     grades = {case.key: case.grade for case in evidence.cases}
-    return human_ceiling(
-        ratings.blind_grades(db, evidence.criterion), grades, evidence.version.rubric.scale
-    )
+    return human_ceiling(ratings.blind_grades(db, evidence.criterion), grades, evidence.scale)
+
+
+def changes_tested(db: Connection, criterion: str, response_keys: Iterable[str]) -> int:
+    """By the middle case, so that as many fresh cases again start the count anew."""
+    counts = looks.counts(db, criterion)
+    return median_low(counts.get(key, 0) for key in response_keys)
 
 
 def _flat_proposals(db: Connection, evidence: Evidence) -> int:
@@ -44,7 +52,7 @@ def _flat_proposals(db: Connection, evidence: Evidence) -> int:
     flat = takewhile(
         lambda change: (
             units.issubset(change.known_units)
-            and proof_of(change.regrades).verdict is not ProofVerdict.BETTER
+            and proof_of(change).verdict is not ProofVerdict.BETTER
         ),
         changes,
     )

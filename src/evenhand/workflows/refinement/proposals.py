@@ -10,6 +10,7 @@ from evenhand.domain.events import SILENT, Listener
 from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.proof import ProofVerdict
 from evenhand.domain.proposal import Proposal
+from evenhand.domain.wording import counted
 from evenhand.formats.rubric_file import rubric_yaml
 from evenhand.formats.sheets import replacing
 from evenhand.store import proposals, rubrics
@@ -66,6 +67,7 @@ def save_proposal(
     *,
     save_as: str | None = None,
     unproven: bool = False,
+    no_more_misses: bool = False,
     workspace: WorkspaceLike = None,
     listener: Listener = SILENT,
 ) -> Refinement:
@@ -74,25 +76,27 @@ def save_proposal(
     with opened(workspace, create=False) as store, store.writing() as db:
         kept = proposals.get(db, proposal)
         shown = refinement_of(db, kept, targets)
-        if refusal := why_not_saved(shown, unproven=unproven):
+        if refusal := why_not_saved(shown, unproven=unproven, no_more_misses=no_more_misses):
             raise EvenhandError(refusal)
         return save_kept(db, kept, shown, save_as, listener)
 
 
 def drop_proposal(proposal: int, *, workspace: WorkspaceLike = None) -> ProposalSummary:
-    """Forget it. A version saved from it stays, and so does its look at the sealed cases."""
+    """Forget it. A version saved from it stays, and it still counts as a change tested."""
     with opened(workspace, create=False) as store, store.writing() as db:
         kept = proposals.get(db, proposal)
         proposals.drop(db, kept.id)
         return summary_of(db, kept)
 
 
-def why_not_saved(shown: Refinement, *, unproven: bool) -> str | None:
+def why_not_saved(shown: Refinement, *, unproven: bool, no_more_misses: bool) -> str | None:
     start = f"Proposal {shown.proposal} was not saved:"
     if not shown.changes:
         return f"{start} it changes nothing."
     if shown.verdict is ProofVerdict.WORSE:
         return f"{start} it is worse than {shown.rubric}."
+    if no_more_misses and shown.more_misses > 0:
+        return f"{start} it lets {counted(shown.more_misses, 'more failure')} through."
     if shown.verdict is ProofVerdict.NOT_PROVEN and not unproven:
         return Remark(
             f"{start} its gain is not proven.",

@@ -1,0 +1,76 @@
+"""Which of the candidates becomes the proposal."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from evenhand.domain.proposal import Attempt, Basis, Change, Lever
+from evenhand.domain.rubric import Rubric
+from evenhand.domain.wording import counted
+from evenhand.stats.proof import gains_of
+from evenhand.workflows.refinement.brief import Brief
+from evenhand.workflows.refinement.candidates import Candidate, merit
+from evenhand.workflows.refinement.evidence import Evidence, GradedCase
+
+_AS_GOOD = 0.01
+"""In merit: a point of linear alignment, or 0.02 of kappa. A simpler change may give up this."""
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    cases: Sequence[GradedCase]
+    """Those that every candidate graded."""
+    chosen: Candidate
+    rivals: Sequence[Candidate]
+    attempts: tuple[Attempt, ...]
+
+    def change(self, rubric: Rubric, basis: Basis) -> Change:
+        recipe, cases = self.chosen.recipe, self.cases
+        corrected = recipe is None or rubric.correction is not None
+        return Change(
+            rubric=rubric,
+            by=(*(recipe.by if recipe else ()), *[Lever.CORRECTION] * corrected),
+            attempts=self.attempts,
+            regrades=tuple(map(GradedCase.regraded, cases, self.chosen.grades_of(cases))),
+            rivals=tuple(tuple(rival.grades_of(cases)) for rival in self.rivals),
+            basis=basis,
+        )
+
+
+def choose(
+    evidence: Evidence,
+    brief: Brief,
+    cases: Sequence[GradedCase],
+    candidates: Sequence[Candidate],
+    rejected: Mapping[str, str],
+) -> Choice:
+    """The simplest that is about as good as the best. Even a poor one: the user asked to see."""
+    refused = {
+        one.name: f"It lets {counted(more, 'more failure')} through."
+        for one in candidates
+        if brief.no_more_misses and (more := _more_misses(evidence, cases, one)) > 0
+    }
+    allowed = [one for one in candidates if one.name not in refused] or candidates
+    merits = {one.name: merit(evidence, cases, one.grades_of(cases)) for one in allowed}
+    best = max(merits.values())
+    good = (one for one in allowed if merits[one.name] >= best - min(_AS_GOOD, abs(best) / 2))
+    chosen = min(good, key=lambda one: (one.complexity, -merits[one.name]))
+    human, before, attempts = [c.human for c in cases], [c.grade for c in cases], []
+    for one in candidates:
+        gain, kappa_gain = gains_of(human, before, one.grades_of(cases), evidence.scale)
+        attempts.append(
+            Attempt(
+                name=one.name,
+                gain=gain,
+                kappa_gain=kappa_gain,
+                rejected=refused.get(one.name),
+                chosen=one is chosen,
+            )
+        )
+    attempts += (Attempt(name=name, rejected=fault) for name, fault in rejected.items())
+    return Choice(cases, chosen, [one for one in candidates if one is not chosen], tuple(attempts))
+
+
+def _more_misses(evidence: Evidence, cases: Sequence[GradedCase], candidate: Candidate) -> int:
+    passing = evidence.passing_grade
+    failed = (case for case in cases if case.human < passing)
+    return sum((candidate.grades[c.key] >= passing) - (c.grade >= passing) for c in failed)
