@@ -15,8 +15,8 @@ from evenhand.domain.rubric import Rubric
 from evenhand.formats.ratings import read_ratings
 from evenhand.reports.terminal.standing import render_standing
 from evenhand.store.workspace import Workspace
+from evenhand.workflows.grading.round_queue import grade_round_item, round_items
 from evenhand.workflows.raters.calibration import team_standing
-from evenhand.workflows.raters.rating import round_items, save_round_grade
 from evenhand.workflows.raters.round_result import close_round
 from evenhand.workflows.raters.round_setup import repeat_round, start_round
 
@@ -31,7 +31,7 @@ def hold(store: Workspace, grades: dict[tuple[str, str, str], int]) -> None:
     for rater in RATERS:
         for item in round_items(rater=rater, workspace=store):
             if grade := grades.get((item.response.case, item.criterion, rater)):
-                save_round_grade(None, item.position, grade, rater=rater, workspace=store)
+                grade_round_item(item, grade, rater=rater, workspace=store)
     # The source lacks the odd grade.
     result = close_round(unfinished=True, workspace=store)
     print(f"Round {result.round}: {result.items:,} items, {len(result.agenda):,} on the agenda")

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from evenhand.store import sightings
-from evenhand.workflows.grading import queue
+from tests.support import grading
 from tests.support.team import judged_run
 
 
@@ -95,11 +95,11 @@ def test_reasons_stay_text(cli, more):
 def test_a_workspace_counts_the_grades_given_blind(cli, workspace):
     judged_run(cli, [3, 3])
     for position in (0, 1):
-        queue.save_grade(1, position, 5, rater="Ann")
-        item = queue.save_grade(1, position, 2, rater="Bo")
+        grading.save_grade(1, position, 5, rater="Ann")
+        item = grading.save_grade(1, position, 2, rater="Bo")
     with workspace.writing() as db:
         sightings.record(db, "Bo", "gear", [item.response_key])
-    queue.save_grade(1, 1, 5, rater="Bo", last_seen=item.own.id)
+    grading.save_grade(1, 1, 5, rater="Bo", last_seen=item.own.id)
 
     for options in ([], ["--run", 1]):
         found = cli("agreement", "--json", *options).json
@@ -110,7 +110,7 @@ def test_whoever_is_shown_a_divergent_item_can_no_longer_grade_it_blind(cli, mon
     judged_run(cli, [3, 3])
     for rater, grades in {"Ann": (5, 3), "Bo": (2, 3)}.items():
         for position, grade in enumerate(grades):
-            queue.save_grade(1, position, grade, rater=rater)
+            grading.save_grade(1, position, grade, rater=rater)
     monkeypatch.setenv("EVENHAND_RATER", "Cy")
     cli("agreement")
-    assert [queue.save_grade(1, p, 3, rater="Cy").own.blind for p in (0, 1)] == [False, True]
+    assert [grading.save_grade(1, p, 3, rater="Cy").own.blind for p in (0, 1)] == [False, True]

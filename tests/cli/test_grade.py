@@ -1,13 +1,14 @@
-from dataclasses import asdict
 from pathlib import Path
 
 import openpyxl
 import pytest
 
+import evenhand
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.grading import StaleGrade
 from evenhand.store import marks, sightings
-from evenhand.workflows.grading import queue
+from evenhand.workflows.grading.run_queue import RunQueue
+from tests.support import grading
 from tests.support.sets import write_csv, write_rubric
 from tests.support.team import JUDGE_SAYS, judged_run
 
@@ -46,48 +47,49 @@ def test_grading_is_blind_and_resumes(cli, workspace):
 
 def test_a_second_rater_finds_nothing_of_the_first_or_the_judge(cli):
     judged_run(cli, [5])
-    untouched = queue.queue(rater="Bo", ungraded=True)
-    queue.save_grade(1, 0, 2, rater="Ann", reason="Ann's secret.")
-    queue.mark_example(1, 0, "bad")
+    untouched = evenhand.grade.queue(rater="Bo")
+    grading.save_grade(1, 0, 2, rater="Ann", reason="Ann's secret.")
+    grading.mark_example(1, 0, "bad")
 
-    assert queue.queue(rater="Bo", ungraded=True) == untouched
-    assert "secret" not in str(asdict(untouched))
-    queue.save_grade(1, 0, 4, rater="Bo")
-    assert queue.item_at(1, 0, rater="Ann").own.grade == 2
+    assert evenhand.grade.queue(rater="Bo") == untouched
+    assert "secret" not in str(untouched)
+    grading.save_grade(1, 0, 4, rater="Bo")
+    assert grading.item_at(1, 0, rater="Ann").own.grade == 2
 
 
 def test_a_stale_tab_cannot_overwrite_a_grade(cli):
     judged_run(cli, [5])
-    saved = queue.save_grade(1, 0, 2, rater="Ann")
+    saved = grading.save_grade(1, 0, 2, rater="Ann")
     with pytest.raises(StaleGrade, match="gave this response a 2"):
-        queue.save_grade(1, 0, 5, rater="Ann")
-    assert queue.save_grade(1, 0, 2, rater="Ann") == saved
-    assert queue.save_grade(1, 0, 5, rater="Ann", last_seen=saved.own.id).own.grade == 5
+        grading.save_grade(1, 0, 5, rater="Ann")
+    assert grading.save_grade(1, 0, 2, rater="Ann") == saved
+    assert grading.save_grade(1, 0, 5, rater="Ann", last_seen=saved.own.id).own.grade == 5
 
 
 def test_a_grade_after_seeing_the_judge_is_not_blind(cli, workspace):
     judged_run(cli, [5])
     with workspace.writing() as db:
-        sightings.record(db, "Ann", "gear", [queue.item_at(1, 0, rater="Ann").response_key])
-    assert not queue.save_grade(1, 0, 5, rater="Ann").own.blind
-    assert queue.save_grade(1, 0, 5, rater="Bo").own.blind
+        sightings.record(db, "Ann", "gear", [grading.item_at(1, 0, rater="Ann").response_key])
+    assert not grading.save_grade(1, 0, 5, rater="Ann").own.blind
+    assert grading.save_grade(1, 0, 5, rater="Bo").own.blind
 
 
 @pytest.mark.both_databases
-def test_the_queue_is_paged_and_holds_a_repeated_response_once(cli):
+def test_the_queue_is_paged_and_holds_a_repeated_response_once(cli, workspace):
     judged_run(cli, [5, 4, 3], "--repeat", 2)
-    first = queue.queue(rater="Ann", limit=2)
-    rest = queue.queue(rater="Ann", limit=2, after=first.items[-1].position)
-    assert [item.response.case for item in first.items + rest.items] == ["c1", "c2", "c3"]
-    assert (first.more, rest.more, queue.progress(rater="Ann").total) == (True, False, 3)
-    assert queue.neighbours(1, 2) == (0, 4)
+    queue = RunQueue(workspace, 1, "Ann")
+    first, more = queue.page(-1, 2)
+    rest, still_more = queue.page(first[-1].position, 2)
+    assert [item.response.case for item in first + rest] == ["c1", "c2", "c3"]
+    assert (more, still_more, queue.progress().total) == (True, False, 3)
+    assert {(queue.sheet(at).before, queue.sheet(at).after) for at in (2, 3)} == {(0, 4)}
 
 
 @pytest.mark.parametrize(("position", "grade"), [(0, 6), (0, 3.5), (0, True), (10**20, 3)])
 def test_a_bad_save_is_refused(cli, position, grade):
     judged_run(cli, [5])
     with pytest.raises(EvenhandError):
-        queue.save_grade(1, position, grade, rater="Ann")
+        grading.save_grade(1, position, grade, rater="Ann")
 
 
 def test_a_workbook_goes_out_and_comes_back(cli):
@@ -105,15 +107,23 @@ def test_a_workbook_goes_out_and_comes_back(cli):
     assert "may hold grades" in cli("grade", "--rater", "Ann", "--to", "ann.xlsx").words
 
 
-def test_a_workbook_says_what_it_replaces_and_never_undoes_a_later_grade(cli):
-    judged_run(cli, [5])
+@pytest.mark.both_databases
+def test_a_workbook_can_be_mended_but_never_undoes_a_grade_given_elsewhere_since(cli):
+    judged_run(cli, [5, 4, 3])
     cli("grade", "--rater", "Ann", "--to", "ann.xlsx")
-    fill("ann.xlsx", [4])
-    cli("grade", "--rater", "Ann", input="3\n\n")
-    assert "replaced their earlier grade of c1" in cli("grade", "--from", "ann.xlsx").words
-    cli("grade", "--rater", "Ann", "--again", input="2\n\n")
-    cli("grade", "--from", "ann.xlsx")
-    assert human(cli) == [(2, None)]
+    fill("ann.xlsx", [4], [4], [4])
+    cli("grade", "--rater", "Ann", input="3\nOn second thoughts.\n")
+    assert "saved 2 grades by Ann. Not saved: c1" in cli("grade", "--from", "ann.xlsx").words
+
+    cli("grade", "--rater", "Ann", "--again", input="s\n4\nA new reason.\n")
+    fill("ann.xlsx", [4], [4], [1])
+    (read,) = cli("grade", "--from", "ann.xlsx", "--json").json["workbooks"]
+    assert (read["kept"], read["replaced"]) == (["c1", "c2"], ["c3"])
+    assert human(cli) == [(3, "On second thoughts."), (4, "A new reason."), (1, None)]
+
+    cli("grade", "--rater", "Ann", "--again", "--to", "new.xlsx")
+    fill("new.xlsx", [5])
+    assert "saved 1 grade by Ann; 2 already known" in cli("grade", "--from", "new.xlsx").words
 
 
 def test_a_workbook_with_faults_names_each_row_and_saves_nothing(cli):

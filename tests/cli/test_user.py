@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from evenhand.workflows.grading.queue import save_grade
+from tests.support.grading import save_grade
 from tests.support.team import judged_run
 
 

@@ -1,7 +1,8 @@
 """A run, and a team that grades it in rounds."""
 
-from evenhand.workflows.raters.rating import round_items, save_round_grade
+from evenhand.workflows.grading.round_queue import round_items
 from evenhand.workflows.raters.round_result import close_round
+from tests.support.grading import save_round_grade
 from tests.support.sets import write_csv, write_rubric
 
 JUDGE_SAYS = "The judge's secret."

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 from evenhand.domain.rubric import Example, Rubric, Theme
-from evenhand.workflows.grading import queue
 from evenhand.workflows.rubrics.saving import save_rubric
 from evenhand.workflows.runs.verbs import report
+from tests.support import grading
 from tests.support.pages import finished_run, start, upload, when_over
 from tests.support.sets import cases
 from tests.support.web import HOSTILE, client_for, serious_accessibility_faults
@@ -21,7 +21,7 @@ CHINESE = "这双靴子适合雨天。"
 
 
 def own(position):
-    item = queue.item_at(1, position, rater="Ann")
+    item = grading.item_at(1, position, rater="Ann")
     return item.own and (item.own.grade, item.own.reason, item.mark)
 
 

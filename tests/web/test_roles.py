@@ -21,12 +21,12 @@ from evenhand.web.rates import Allowances
 from evenhand.web.site import Site
 from evenhand.web.visit import Requires
 from evenhand.workflows.accounts.record import read_record
-from evenhand.workflows.grading.queue import mark_example, save_grade
 from evenhand.workflows.project.settings import Settings
 from evenhand.workflows.raters.round_setup import start_round
 from evenhand.workflows.sets.keeping import add_sample
 from evenhand.workflows.trust.spot_checks import spot_check
 from tests.support.accounts import caller, member
+from tests.support.grading import mark_example, save_grade
 from tests.support.sets import cases, write_csv
 from tests.support.team import JUDGE_SAYS, by_case, grade_round, hold_round, judged_run
 from tests.support.web import serving

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from evenhand.domain.events import SILENT, Listener
-from evenhand.workflows.grading.workbook import ReadSheet, WrittenSheet
+from evenhand.workflows.grading.round_queue import grade_round_item as grade
+from evenhand.workflows.grading.round_queue import round_items as items
+from evenhand.workflows.grading.workbook import WrittenSheet, write_round_workbooks
+from evenhand.workflows.grading.workbook import read_round_workbooks as collect
 from evenhand.workflows.project.opening import WorkspaceLike
-from evenhand.workflows.raters import rating, round_setup
+from evenhand.workflows.raters import round_setup
 from evenhand.workflows.raters.calibration import team_standing as status
 from evenhand.workflows.raters.drift import rater_drift as drift
-from evenhand.workflows.raters.rating import grade_round_item as grade
-from evenhand.workflows.raters.rating import round_items as items
 from evenhand.workflows.raters.reference import AgreedGrade, record_agreed
 from evenhand.workflows.raters.reference import clarify_grade as clarify
 from evenhand.workflows.raters.reference import promote_example as promote
@@ -111,15 +112,7 @@ def sheets(
     workspace: WorkspaceLike = None,
 ) -> tuple[WrittenSheet, ...]:
     """Write a workbook into the folder `to` for each of these raters, or for all of the round's."""
-    return rating.write_round_sheets(round, to, raters=raters, workspace=workspace)
-
-
-def collect(
-    files: str | Path | Sequence[str | Path], *, workspace: WorkspaceLike = None
-) -> tuple[ReadSheet, ...]:
-    """Save filled workbooks' grades, all or none. They stay hidden until the round closes."""
-    several = [files] if isinstance(files, str | Path) else files
-    return rating.read_round_sheets(several, workspace=workspace)
+    return write_round_workbooks(round, to, raters=raters, workspace=workspace)
 
 
 def agree(

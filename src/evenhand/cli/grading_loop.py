@@ -1,39 +1,35 @@
-"""Grading in the terminal, one item at a time. Each grade is saved as it is given."""
+"""Grading a queue in the terminal, one item at a time. Each grade is saved as it is given."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from evenhand.cli.output import complain, console
 from evenhand.domain.errors import EvenhandError
-from evenhand.domain.grade import parse_grade
-from evenhand.domain.grading import GradingItem, Progress, StaleGrade, checked_reason
+from evenhand.domain.grading import NOT_BLIND, GradingItem, StaleGrade, checked_reason
+from evenhand.domain.scale import Scale
 from evenhand.formats.cells import grade_or_none
 from evenhand.reports.terminal.grading import render_item, render_rubric
+from evenhand.reports.text import one_line
+from evenhand.store.marks import Label
+from evenhand.workflows.grading.queue import Queue
+from evenhand.workflows.grading.run_queue import RunQueue
 
-Label = Literal["good", "bad"]
-Save = Callable[[GradingItem, int, str | None], GradingItem]
-"""Saves a grade and a reason, and returns the item with them."""
-Mark = Callable[[GradingItem, Label | None], None]
-
-_KEYS = "1-5 grade, s skip, b back, r whole rubric, q quit"
 _MARKS: dict[str, Label | None] = {"good": "good", "bad": "bad", "unmark": None}
 _MARKED = re.compile(rf"(.*?)\s*({'|'.join(_MARKS)})?")
 _MOVES = {"s": 1, "skip": 1, "b": -1, "back": -1, "q": 0, "quit": 0}
 
 
-def grade_in_terminal(
-    items: Iterable[GradingItem], progress: Progress, save: Save, mark: Mark | None = None
-) -> None:
-    """`items` are those left to grade, and `progress` is where the rater stood before."""
-    session, waiting = _Session(save, mark), iter(items)
+def grade_in_terminal(queue: Queue, *, again: bool = False) -> None:
+    """What is left to grade, or with `again` all of it."""
+    session, waiting, progress = _Session(queue), queue.items(ungraded=not again), queue.progress()
+    first = 1 if again else progress.graded + 1
     shown: list[GradingItem] = []
     place = 0
     while place < len(shown) or (following := next(waiting, None)):
         if place == len(shown) and following:
             shown.append(following)
-        session.present(shown[place], progress.graded + place + 1, progress.total)
+        session.present(shown[place], first + place, progress.total)
         shown[place], step = session.ask(shown[place])
         if not step:
             return
@@ -49,35 +45,50 @@ def answer(prompt: str) -> str | None:
         return None
 
 
-def ask_grade(prompt: str) -> int | Literal["skip", "quit"]:
-    while (typed := answer(prompt)) is not None and typed.lower() not in ("q", "quit"):
+def ask_grade(prompt: str, scale: Scale) -> int | Literal["skip", "quit"]:
+    asking = f"{prompt} ({_grade_keys(scale)}, s skip, q quit): "
+    while (typed := answer(asking)) is not None and typed.lower() not in ("q", "quit"):
         if typed.lower() in ("s", "skip"):
             return "skip"
         try:
-            return parse_grade(typed)
+            return scale.parse(typed)
         except ValueError as fault:
             complain(f"{fault}.")
     return "quit"
 
 
+def _grade_keys(scale: Scale) -> str:
+    return "p pass, f fail" if scale.pass_fail else f"{scale} grade"
+
+
+def _keys(item: GradingItem) -> str:
+    return f"{_grade_keys(item.rubric.scale)}, s skip, b back, r whole rubric, q quit"
+
+
 @dataclass
 class _Session:
-    save: Save
-    mark: Mark | None
-    rubric_in_sight: int | None = None
+    queue: Queue
+    rubrics_shown: set[int] = field(default_factory=set)
+    response_in_sight: str | None = None
 
     def present(self, item: GradingItem, number: int, total: int) -> None:
-        screen = console()
-        if item.rubric_version_id != self.rubric_in_sight:
+        screen, scale = console(), item.rubric.scale
+        if item.rubric_version_id not in self.rubrics_shown:
             screen.print(render_rubric(item, examples=False))
-            self.rubric_in_sight = item.rubric_version_id
-        screen.print(render_item(item, number, total))
-        marks = '; "5 good" or "1 bad" marks an example' if self.mark else ""
-        screen.print(_KEYS + marks, style="dim")
+            self.rubrics_shown.add(item.rubric_version_id)
+        read, self.response_in_sight = (
+            item.response_key == self.response_in_sight,
+            item.response_key,
+        )
+        screen.print(render_item(item, number, total, read=read))
+        best, worst = (scale.show(grade).lower() for grade in (scale.highest, scale.lowest))
+        marks = f'; "{best} good" or "{worst} bad" marks an example'
+        screen.print(_keys(item) + marks * isinstance(self.queue, RunQueue), style="dim")
 
     def ask(self, item: GradingItem) -> tuple[GradingItem, int]:
         """The item as it now stands, and how far to move: 0 to stop."""
-        while (typed := answer("Grade: ")) is not None:
+        prompt = f"Grade on {one_line(item.rubric.criterion_name, 40)}: "
+        while (typed := answer(prompt)) is not None:
             typed = " ".join(typed.lower().split())
             if typed in _MOVES:
                 return item, _MOVES[typed]
@@ -87,16 +98,17 @@ class _Session:
             try:
                 return self._take(item, typed)
             except StaleGrade as stale:
-                complain(f"You gave it a {stale.current.grade} elsewhere just now. Grade it again.")
+                complain(f"You gave it a {stale.given} elsewhere just now. Grade it again.")
                 item = replace(item, own=stale.current)
             except ValueError:
-                complain(f"Type one of: {_KEYS}.")
+                complain(f"Type one of: {_keys(item)}.")
         return item, 0
 
     def _take(self, item: GradingItem, typed: str) -> tuple[GradingItem, int]:
-        marked = _MARKED.fullmatch(typed) if self.mark else None
+        queue = self.queue
+        marked = _MARKED.fullmatch(typed) if isinstance(queue, RunQueue) else None
         number, label = marked.groups() if marked else (typed, None)
-        if (grade := grade_or_none(number)) is None:
+        if (grade := grade_or_none(number, item.rubric.scale)) is None:
             raise ValueError(typed)
         kept = item.own.reason if item.own and item.own.grade == grade else None
         while True:
@@ -106,7 +118,9 @@ class _Session:
                 break
             except EvenhandError as fault:
                 complain(str(fault))
-        item = self.save(item, grade, reason_text)
-        if self.mark and label:
-            self.mark(item, _MARKS[label])
+        item = queue.grade(item, grade, reason_text)
+        if item.own and not item.own.blind:
+            console().print(NOT_BLIND, style="yellow")
+        if isinstance(queue, RunQueue) and label:
+            queue.mark(item.position, _MARKS[label])
         return item, 0 if reason is None else 1

@@ -1,6 +1,5 @@
 """evenhand spot-check"""
 
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,8 +9,7 @@ from evenhand.cli import options as o
 
 if TYPE_CHECKING:
     from evenhand.store.workspace import Workspace
-    from evenhand.workflows.trust.spot_grading import SampleQueue
-    from evenhand.workflows.trust.worth_a_look import WorthALook
+    from evenhand.workflows.grading.queue import Queue
 
 app = typer.Typer()
 
@@ -62,12 +60,15 @@ def spot_check(
 
     Example: evenhand spot-check 3 --grade
     """
+    from evenhand.cli.grading_loop import grade_in_terminal
     from evenhand.cli.output import show
     from evenhand.domain.errors import EvenhandError
     from evenhand.reports.terminal.spot_check import render_spot_check, render_worth_a_look
     from evenhand.workflows.grading.blindness import note_cases_seen_here
+    from evenhand.workflows.grading.run_queue import PickedQueue
+    from evenhand.workflows.grading.sample_queue import SampleQueue
     from evenhand.workflows.project.opening import opened
-    from evenhand.workflows.trust import spot_checks, spot_grading, worth_a_look
+    from evenhand.workflows.trust import spot_checks, worth_a_look
 
     if sum(map(bool, (grade, to, filled))) > 1:
         raise EvenhandError("Use one of --grade, --to and --from at a time.")
@@ -79,7 +80,10 @@ def spot_check(
         if picked:
             looks = worth_a_look.worth_a_look(run, size=size, rubric=rubric, workspace=store)
             if grade and looks.cases:
-                _grade_picked(store, looks, _name(store, rater))
+                positions = [look.position for look in looks.cases]
+                picks = PickedQueue(store, looks.run, _name(store, rater), positions)
+                grade_in_terminal(picks, again=True)
+                _say(f"To see the judge beside you: evenhand report {looks.run}")
             else:
                 show(looks, render_worth_a_look, as_json)
                 if not as_json:
@@ -94,9 +98,8 @@ def spot_check(
             )
             run = status.run
         if grade or to:
-            name = _name(store, rater)
-            queue = spot_grading.sample_queue(run, rater=name, rubric=rubric, workspace=store)
-            _write_workbook(queue, to) if to else _grade_sample(store, queue)
+            queue = SampleQueue(store, run, _name(store, rater), rubric)
+            _write_workbook(queue, to) if to else grade_in_terminal(queue)
         if filled or grade:
             status = spot_checks.spot_check_status(run, rubric=rubric, workspace=store)
         if as_json or not to:
@@ -116,42 +119,20 @@ def _say(message: str) -> None:
     console(stderr=True).print(printable(message), soft_wrap=True)
 
 
-def _write_workbook(queue: "SampleQueue", file: Path) -> None:
+def _write_workbook(queue: "Queue", file: Path) -> None:
     from evenhand.domain.wording import shell_word
     from evenhand.reports.terminal.grading import render_written
-    from evenhand.workflows.trust.spot_grading import write_sample_sheet
+    from evenhand.workflows.grading.workbook import write_workbook
 
     command = f"evenhand spot-check --from {shell_word(str(file), 'FILE')}"
-    _say(render_written([write_sample_sheet(queue, file)], command))
+    _say(render_written([write_workbook(queue, file)], command))
 
 
 def _read_workbooks(store: "Workspace", files: list[Path]) -> int:
     from evenhand.reports.terminal.grading import render_read
-    from evenhand.workflows.trust.spot_grading import read_sample_sheet
+    from evenhand.workflows.grading.sample_queue import SampleQueue
+    from evenhand.workflows.grading.workbook import read_workbooks
 
-    for file in files:
-        run, read = read_sample_sheet(file, workspace=store)
-        _say(render_read([read]))
-    return run
-
-
-def _grade_sample(store: "Workspace", queue: "SampleQueue") -> None:
-    from evenhand.cli.grading_loop import grade_in_terminal
-    from evenhand.domain.grading import Progress
-    from evenhand.workflows.trust.spot_grading import save_spot_check
-
-    save = partial(save_spot_check, queue, workspace=store)
-    total = len(queue.items)
-    grade_in_terminal(queue.left, Progress(graded=total - len(queue.left), total=total), save)
-
-
-def _grade_picked(store: "Workspace", looks: "WorthALook", rater: str) -> None:
-    from evenhand.cli.grading_loop import grade_in_terminal
-    from evenhand.domain.grading import Progress
-    from evenhand.workflows.grading.queue import grade_item, items_at
-
-    positions = [look.position for look in looks.cases]
-    items = items_at(looks.run, positions, rater=rater, workspace=store)
-    save = partial(grade_item, rater=rater, workspace=store)
-    grade_in_terminal(items, Progress(graded=0, total=len(items)), save)
-    _say(f"To see the judge beside you: evenhand report {looks.run}")
+    read = read_workbooks(store, files, SampleQueue)
+    _say(render_read(read.values()))
+    return list(read)[-1].number

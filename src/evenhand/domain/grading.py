@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evenhand.domain.errors import EvenhandError
-from evenhand.domain.grade import GRADES
 from evenhand.domain.response import Response
-from evenhand.domain.rubric import Rubric, RubricVersion
+from evenhand.domain.rubric import Rubric
 
 LONGEST_NAME = 200
 LONGEST_REASON = 20_000
+NOT_BLIND = (
+    "Saved, as not blind. If you had given a blind grade, agreement and spot checks keep that one."
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -54,32 +56,24 @@ class Progress:
 class StaleGrade(EvenhandError):
     """The rater has saved another grade since they opened the item, say in a second tab."""
 
-    def __init__(self, current: OwnGrade) -> None:
+    def __init__(self, item: GradingItem, current: OwnGrade) -> None:
+        self.item, self.current = item, current
+        self.given = item.rubric.scale.show(current.grade)
         super().__init__(
-            f"You gave this response a {current.grade} somewhere else after opening it here, so "
+            f"You gave this response a {self.given} somewhere else after opening it here, so "
             "this grade was not saved. Open the response again to change it."
         )
-        self.current = current
 
 
-def grading_item(
-    position: int, key: str, response: Response, version: RubricVersion, own: OwnGrade | None
-) -> GradingItem:
-    """With a rubric that gives away neither this response's grade nor the judge's record."""
-    return GradingItem(
-        position=position,
-        response_key=key,
-        response=response,
-        rubric=version.rubric.fair_to(response).replace(correction=None, validations=()),
-        rubric_version_id=version.id,
-        rubric_label=version.label,
-        own=own,
-    )
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entered:
+    """What a rater says of the item at a position."""
 
-
-def refuse_stale(current: OwnGrade | None, last_seen: int | None) -> None:
-    if current is not None and current.id != last_seen:
-        raise StaleGrade(current)
+    position: int
+    grade: int
+    reason: str | None = None
+    last_seen: int | None = None
+    """The id of their own grade as they last saw it, or None if they saw none."""
 
 
 def rater_name(typed: str) -> str:
@@ -87,12 +81,6 @@ def rater_name(typed: str) -> str:
     if not 0 < len(name) <= LONGEST_NAME:
         raise EvenhandError(f"A rater needs a name of 1 to {LONGEST_NAME} characters.")
     return name
-
-
-def checked_grade(grade: int) -> int:
-    if type(grade) is not int or grade not in GRADES:
-        raise EvenhandError(f"{grade!r} is not a grade; use a whole number from 1 to 5.")
-    return grade
 
 
 def checked_reason(typed: str | None) -> str | None:

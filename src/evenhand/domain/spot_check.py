@@ -27,9 +27,14 @@ class Sample:
 class Checks:
     """What people have made of some samples, by response key."""
 
-    grades: dict[str, int]
-    passed_over: tuple[str, ...]
-    """Skipped, or not graded blind. The rater may have chosen these, so they are not random."""
+    blind: dict[str, int]
+    not_blind: dict[str, int]
+    """Graded only by people who had seen another's grade of it."""
+    skipped: tuple[str, ...]
+    """The rater may have chosen these, so they are not random."""
+    changed: int
+    """Blind grades that were changed after seeing another's. The blind ones count."""
+    raters: set[str]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -42,6 +47,8 @@ class HumanPassRate:
     mean_grade: float
     mean_grade_interval: Interval
     caveats: tuple[str, ...]
+    not_blind: int = 0
+    """Of the spot checks. The interval allows for any grade in their place."""
 
 
 def frame_of(results: Iterable[Result]) -> dict[str, Result]:
@@ -60,22 +67,45 @@ def frame_fingerprint(frame: Iterable[str]) -> str:
     return fingerprint(sorted(frame))
 
 
+def first_drawn(samples: Iterable[Sample]) -> dict[str, int]:
+    """The sample that first drew each response, in the order of grading."""
+    ids: dict[str, int] = {}
+    for sample in samples:
+        for key in sample.response_keys:
+            ids.setdefault(key, sample.id)
+    return ids
+
+
 def checks_of(samples: Sequence[Sample], histories: Mapping[str, Sequence[Rating]]) -> Checks:
     """A sample's order is random, so the part that no one has reached yet can be ignored."""
     ids = {sample.id for sample in samples}
-    grades: dict[str, int] = {}
-    reached: dict[str, None] = {}
-    for sample in samples:
-        end = 0
-        for place, key in enumerate(sample.response_keys, 1):
-            given = given_in(ids, histories.get(key, ()))
-            if blind := {rating.rater: rating.grade for rating in given if rating.blind}:
-                grades[key] = median_low(blind.values())
-            if given:
-                end = place
-        reached |= dict.fromkeys(sample.response_keys[:end])
-    return Checks(grades=grades, passed_over=tuple(key for key in reached if key not in grades))
+    given = {key: own for key, history in histories.items() if (own := given_in(ids, history))}
+    blind, not_blind, changed = {}, {}, 0
+    for key, ratings in given.items():
+        latest = {rating.rater: rating.grade for rating in ratings}
+        if unswayed := {rating.rater: rating.grade for rating in ratings if rating.blind}:
+            blind[key] = median_low(unswayed.values())
+            changed += sum(latest[rater] != grade for rater, grade in unswayed.items())
+        else:
+            not_blind[key] = median_low(latest.values())
+    skipped: dict[str, None] = {}
+    for keys in (sample.response_keys for sample in samples):
+        end = max((place for place, key in enumerate(keys) if key in given), default=0)
+        skipped |= dict.fromkeys(key for key in keys[:end] if key not in given)
+    return Checks(
+        blind=blind,
+        not_blind=not_blind,
+        skipped=tuple(skipped),
+        changed=changed,
+        raters={rating.rater for ratings in given.values() for rating in ratings},
+    )
 
 
 def given_in(sample_ids: set[int], history: Iterable[Rating]) -> list[Rating]:
-    return [r for r in history if r.occasion is Occasion.SPOT_CHECK and r.occasion_id in sample_ids]
+    """A response's spot checks, with the changes that their raters have since made on any sheet."""
+    given: list[Rating] = []
+    for rating in history:
+        is_check = rating.occasion is Occasion.SPOT_CHECK and rating.occasion_id in sample_ids
+        if is_check or any(earlier.rater == rating.rater for earlier in given):
+            given.append(rating)
+    return given

@@ -9,16 +9,15 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from evenhand.domain.errors import EvenhandError
-from evenhand.domain.grade import GRADES, SCALE
 from evenhand.domain.grading import GradingItem
 from evenhand.domain.rubric import Rubric
+from evenhand.domain.scale import Scale
 from evenhand.formats.returned_sheet import ITEM_HEADING, item_code
 from evenhand.formats.rubric_outline import response_outline, rubric_outline
 from evenhand.formats.sheets import replacing
 from evenhand.formats.text import PathName
 from evenhand.formats.workbook_writing import PlainSheet
 
-_CHOICES = {grade: f"{grade} - {SCALE[grade].label}" for grade in reversed(GRADES)}
 _WIDTHS = {"Case": 12, "Rubric": 16, "Grade": 22, "Reason": 36, "Rater": 12, "Response": 60}
 _TEXT_WIDTH = 40
 _RUBRIC_WIDTH = 100
@@ -35,59 +34,82 @@ def write_grading_sheet(
     with replacing(path) as draft:
         try:
             with Workbook(draft, {"constant_memory": True, "use_zip64": True}) as book:
-                _write_items(book, [_cells(item, rater, scope) for item in items])
+                _write_items(book, *_table(items, rater, scope))
                 _write_rubrics(book, _fair_rubrics(items))
         except FileCreateError as error:
             raise error.args[0] from None
 
 
-def _cells(item: GradingItem, rater: str, scope: str) -> dict[str, str]:
-    return {
-        "Case": item.response.case,
-        "Rubric": item.rubric_label,
-        **dict(response_outline(item.response)),
-        "Grade": _CHOICES[item.own.grade] if item.own else "",
-        "Reason": (item.own and item.own.reason) or "",
-        "Rater": rater,
-        ITEM_HEADING: item_code(scope, item),
-    }
+def _table(
+    items: Sequence[GradingItem], rater: str, scope: str
+) -> tuple[list[dict[str, str]], list[str], dict[str, Scale]]:
+    """A row for each response, the headings, and the scale of each column of grades."""
+    scales = {item.criterion: item.rubric.scale for item in items}
+    endings = {criterion: f": {criterion}" * (len(scales) > 1) for criterion in scales}
+    rows: dict[str, dict[str, str]] = {}
+    for item in items:
+        own, ending = item.own, endings[item.criterion]
+        shown = {"Case": item.response.case, "Rubric": "", **dict(response_outline(item.response))}
+        row = rows.setdefault(item.response_key, shown | {"Rater": rater})
+        row["Rubric"] = f"{row['Rubric']}\n{item.rubric_label}".lstrip()
+        row[f"Grade{ending}"] = _choice(item.rubric.scale, own.grade) if own else ""
+        row[f"Reason{ending}"] = (own and own.reason) or ""
+        row[ITEM_HEADING + ending] = item_code(scope, item)
+    headings = [
+        *(h for h in shown if h in _WIDTHS or any(row.get(h) for row in rows.values())),
+        *(field + ending for ending in endings.values() for field in ("Grade", "Reason")),
+        "Rater",
+        *(ITEM_HEADING + ending for ending in endings.values()),
+    ]
+    return list(rows.values()), headings, {f"Grade{endings[c]}": s for c, s in scales.items()}
 
 
-def _write_items(book: Any, items: list[dict[str, str]]) -> None:
+def _choice(scale: Scale, grade: int) -> str:
+    return scale.titled(grade).replace(" ", " - ", 1)
+
+
+def _field(heading: str) -> str:
+    return heading.partition(":")[0]
+
+
+def _write_items(
+    book: Any, items: list[dict[str, str]], headings: list[str], scales: dict[str, Scale]
+) -> None:
     sheet = book.add_worksheet("Grades", worksheet_class=PlainSheet)
-    headings = [h for h in items[0] if h in _WIDTHS or any(item[h] for item in items)]
     # The Text format keeps Excel from running a reason that starts with = or -.
     plain = {"num_format": "@", "text_wrap": True, "valign": "top"}
     to_fill = book.add_format(plain | {"bg_color": "#FFF8DC", "border": 1, "border_color": "gray"})
-    text, bold = book.add_format(plain), book.add_format({"bold": True, "bottom": 1})
+    text, bold = book.add_format(plain), book.add_format(plain | {"bold": True, "bottom": 1})
     for column, heading in enumerate(headings):
-        hidden = {"hidden": heading == ITEM_HEADING}
-        sheet.set_column(column, column, _WIDTHS.get(heading, _TEXT_WIDTH), text, hidden)
+        hidden = {"hidden": _field(heading) == ITEM_HEADING}
+        sheet.set_column(column, column, _WIDTHS.get(_field(heading), _TEXT_WIDTH), text, hidden)
         sheet.write_string(0, column, heading, bold)
     rows = [row for item in items for row in _rows(item)]
     for number, row in enumerate(rows, 1):
         for column, heading in enumerate(headings):
-            style = to_fill if heading in ("Grade", "Reason") else text
+            style = to_fill if _field(heading) in ("Grade", "Reason") else text
             if row.get(heading):
                 sheet.write_string(number, column, row[heading], style)
             elif heading in row:
                 sheet.write_blank(number, column, None, style)
-    grade = headings.index("Grade")
-    drop_down = {
-        "validate": "list",
-        "source": list(_CHOICES.values()),
-        # A bare 4 is as good as the list's own words, so typing is not refused.
-        "show_error": False,
-    }
-    sheet.data_validation(1, grade, len(rows), grade, drop_down)
+    for heading, scale in scales.items():
+        drop_down = {
+            "validate": "list",
+            "source": [_choice(scale, grade) for grade in reversed(scale.grades)],
+            # A bare 4 is as good as the list's own words, so typing is not refused.
+            "show_error": False,
+        }
+        column = headings.index(heading)
+        sheet.data_validation(1, column, len(rows), column, drop_down)
     sheet.freeze_panes(1, 1)
 
 
 def _rows(item: dict[str, str]) -> Iterator[dict[str, str]]:
     """Text too long to show in one row runs on in the next, so that none is out of sight."""
-    texts = [h for h in item if h == "Response" or h not in (*_WIDTHS, ITEM_HEADING)]
+    texts = [h for h in item if h == "Response" or _field(h) not in (*_WIDTHS, ITEM_HEADING)]
     columns = (_pieces(item[heading], _WIDTHS.get(heading, _TEXT_WIDTH)) for heading in texts)
-    continued = {"Case": "(continued)", "Rater": item["Rater"], ITEM_HEADING: item[ITEM_HEADING]}
+    continued = {h: item[h] for h in item if _field(h) in ("Rater", ITEM_HEADING)}
+    continued["Case"] = "(continued)"
     for number, pieces in enumerate(zip_longest(*columns, fillvalue="")):
         yield (continued if number else item) | dict(zip(texts, pieces, strict=True))
 

@@ -1,15 +1,16 @@
-"""A rater's queue in a run. No query here reads a column that the judge fills."""
+"""A rater's queue in a run. No query here reads the judge's grades."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, exists, func, select
 
 from evenhand.domain.grading import OwnGrade, Progress
 from evenhand.domain.rating import Occasion
+from evenhand.domain.result import Outcome
 from evenhand.store.marks import Label
-from evenhand.store.sql import batches
-from evenhand.store.tables.ratings import marks, ratings
+from evenhand.store.sql import batches, upsert
+from evenhand.store.tables.ratings import marks, ratings, run_raters, workbook_rows
 from evenhand.store.tables.runs import results
 
 
@@ -46,10 +47,37 @@ def entries_after(
     return [Entry(*row) for row in db.execute(query.order_by(results.c.position).limit(limit))]
 
 
-def position_before(db: Connection, run_id: int, position: int) -> int | None:
-    query = select(results.c.position).where(_queued(run_id), results.c.position < position)
-    found: int | None = db.scalar(query.order_by(results.c.position.desc()).limit(1))
-    return found
+def entries_with(db: Connection, run_id: int, response_key: str) -> list[Entry]:
+    """One for each criterion on which the run has that response."""
+    # The sum keeps SQLite on the index of responses.
+    query = _ENTRIES.where(results.c.response_key == response_key, results.c.run_id + 0 == run_id)
+    first: dict[str, Entry] = {}
+    for row in db.execute(query.where(_GRADABLE).order_by(results.c.position)):
+        first.setdefault(row.criterion, Entry(*row))
+    return list(first.values())
+
+
+def neighbours(db: Connection, run_id: int, position: int) -> tuple[int | None, int | None]:
+    """Where the responses before and after this one first stand."""
+    at = results.c.position
+    query = select(at).where(_queued(run_id, any_criterion=True)).limit(1)
+    return (
+        db.scalar(query.where(at < position).order_by(at.desc())),
+        db.scalar(query.where(at > position).order_by(at)),
+    )
+
+
+def frame(db: Connection, run_id: int, version_id: int) -> dict[str, int]:
+    """The positions of what `domain.spot_check.frame_of` gives, by response key."""
+    query = (
+        select(results.c.case_id, results.c.response_key, results.c.position)
+        .where(results.c.run_id == run_id, results.c.rubric_version_id == version_id, _GRADABLE)
+        .where(results.c.outcome.is_distinct_from(Outcome.SKIPPED.value))
+    )
+    by_case: dict[str, tuple[str, int]] = {}
+    for case, key, position in db.execute(query.order_by(results.c.position)).all():
+        by_case.setdefault(case, (key, position))
+    return dict(by_case.values())
 
 
 def progress(db: Connection, run_id: int, rater: str) -> Progress:
@@ -92,12 +120,38 @@ def raters_by_criterion(db: Connection) -> dict[str, set[str]]:
     return found
 
 
-def _queued(run_id: int) -> ColumnElement[bool]:
+def workbook_bases(db: Connection, rater: str, codes: Iterable[str]) -> dict[str, int]:
+    """The id of the grade that each of these rows stood for when it was last read."""
+    query = select(workbook_rows).filter_by(rater=rater)
+    return {
+        row.code: row.grade_id
+        for batch in batches(codes)
+        for row in db.execute(query.where(workbook_rows.c.code.in_(batch)))
+    }
+
+
+def set_workbook_bases(db: Connection, rater: str, bases: Mapping[str, int]) -> None:
+    rows = ({"code": code, "rater": rater, "grade_id": one} for code, one in bases.items())
+    upsert(db, workbook_rows, rows, update=["grade_id"])
+
+
+def chosen_raters(db: Connection, run_id: int) -> tuple[str, ...] | None:
+    found: tuple[str, ...] | None = db.scalar(select(run_raters.c.raters).filter_by(run_id=run_id))
+    return found
+
+
+def choose_raters(db: Connection, run_id: int, names: Iterable[str]) -> None:
+    upsert(db, run_raters, [{"run_id": run_id, "raters": tuple(names)}], update=["raters"])
+
+
+def _queued(run_id: int, *, any_criterion: bool = False) -> ColumnElement[bool]:
     """A response that a run holds several times, as repeats do, is graded once."""
     earlier = results.alias()
     repeated = exists().where(
         earlier.c.response_key == results.c.response_key,
-        earlier.c.criterion == results.c.criterion,
+        earlier.c.criterion.is_not(None)
+        if any_criterion
+        else earlier.c.criterion == results.c.criterion,
         # The sum keeps SQLite on the index of responses, and off a scan of the run.
         earlier.c.run_id + 0 == run_id,
         earlier.c.position < results.c.position,

@@ -1,11 +1,16 @@
-"""Who has seen the judge's or a colleague's grade. A grade that they give after is not blind."""
+"""Who has seen the judge's or a colleague's grade, and the queries that say what gives one away."""
 
 from collections.abc import Iterable
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
-from evenhand.store.sql import upsert
-from evenhand.store.tables.ratings import sightings
+from evenhand.store.results import WITH_HUMAN_GRADES
+from evenhand.store.sql import batches, upsert
+from evenhand.store.tables.base import Prose
+from evenhand.store.tables.ratings import human_grades, sightings
+from evenhand.store.tables.runs import responses, results
+
+_SPACE = " \t\n"
 
 
 def record(db: Connection, rater: str, criterion: str, response_keys: Iterable[str]) -> None:
@@ -16,3 +21,32 @@ def record(db: Connection, rater: str, criterion: str, response_keys: Iterable[s
 def has_seen(db: Connection, rater: str, criterion: str, response_key: str) -> bool:
     query = select(sightings).filter_by(rater=rater, criterion=criterion, response_key=response_key)
     return db.execute(query).first() is not None
+
+
+def seen(db: Connection, rater: str, response_keys: Iterable[str]) -> set[tuple[str, str]]:
+    """Of those responses: each key with a criterion."""
+    query = select(sightings.c.response_key, sightings.c.criterion).filter_by(rater=rater)
+    return {
+        (key, criterion)
+        for batch in batches(set(response_keys))
+        for key, criterion in db.execute(query.where(sightings.c.response_key.in_(batch)))
+    }
+
+
+def keys_saying(db: Connection, texts: Iterable[str]) -> list[str]:
+    """The responses with one of these texts, whatever their line ends and outer spaces."""
+    wanted = {text.replace("\r", "").strip(_SPACE) for text in texts}
+    plain = func.trim(func.replace(responses.c.text, "\r", ""), _SPACE, type_=Prose)
+    query = select(responses.c.key)
+    return [key for batch in batches(wanted) for key in db.scalars(query.where(plain.in_(batch)))]
+
+
+def graded_by_both(db: Connection, run_id: int, version_id: int, limit: int) -> list[str]:
+    """The responses of a run that have the judge's grade and a human grade on a rubric."""
+    query = (
+        select(results.c.response_key)
+        .select_from(WITH_HUMAN_GRADES)
+        .where(results.c.run_id == run_id, results.c.rubric_version_id == version_id)
+        .where(results.c.grade.is_not(None), human_grades.c.grade.is_not(None))
+    )
+    return list(db.scalars(query.distinct().limit(limit)))

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from evenhand.workflows.grading import queue
 from evenhand.workflows.runs import verbs
 from evenhand.workflows.trust.spot_checks import spot_check
+from tests.support import grading
 from tests.support.mixed_run import mixed_run
 from tests.support.pages import finished_run, grade, listed_cases, words
 from tests.support.sets import as_told, cases
@@ -44,7 +44,7 @@ def test_one_persons_consent_is_not_the_next_ones(client, graded):
 
 
 def test_filters_and_matrix_cells_open_their_cases(client, graded):
-    queue.save_grade(1, 3, 5, rater="Bo")
+    grading.save_grade(1, 3, 5, rater="Bo")
     whole = client.post("/runs/1/reveal")
     assert "5 Exemplary The judge's own thought. 2 Weak Ann's reason 2. Lenient by 3" in words(
         whole
@@ -65,7 +65,7 @@ def test_filters_and_matrix_cells_open_their_cases(client, graded):
 def test_the_figures_follow_each_new_grade(client, graded):
     # Gaps of 0, 1, 3, 1 and 2 give 1 - 7/20; a sixth case with no gap gives 1 - 7/24.
     assert "Linear alignment 65.0%" in words(client.get("/runs/1/full?show=graded"))
-    queue.save_grade(1, 5, 3, rater="Ann")
+    grading.save_grade(1, 5, 3, rater="Ann")
     said = words(client.get("/runs/1/full"))
     assert "Linear alignment 70.8%" in said
     assert "Too few cases" in said
@@ -81,7 +81,7 @@ def test_only_the_page_shown_counts_as_seen(client, judge_server, workspace):
 def test_each_rubric_of_a_run_has_its_own_view(client, judge_server):
     judge_server.script = lambda request: 1 if "supp" in request.instructions else as_told(request)
     verbs.align(cases([4, 5]), ["relevance", "groundedness"], judge="openai:m")
-    queue.save_grade(1, 1, 1, rater="Ann")
+    grading.save_grade(1, 1, 1, rater="Ann")
     client.post("/runs/1/reveal")
     assert "no alignment to show" in words(client.get("/runs/1/full"))
     assert "Over 1 case with" in words(client.get("/runs/1/full?rubric=groundedness"))
@@ -94,7 +94,7 @@ def test_the_full_tab_has_the_exact_prompt_and_sets_marks(client, graded, judge_
     assert sent.case in page
     assert "Good example" in words(client.post("/runs/1/cases/0/mark", data={"label": "good"}))
     client.post("/runs/1/cases/0/mark")
-    assert queue.item_at(1, 0, rater="Ann").mark is None
+    assert grading.item_at(1, 0, rater="Ann").mark is None
 
 
 def test_every_outcome_of_a_testing_run_can_be_opened(client, judge_server):

@@ -5,8 +5,8 @@ import pytest
 
 from evenhand.store.workspace import Workspace
 from evenhand.web.site import Site
-from evenhand.workflows.grading import queue
 from evenhand.workflows.runs.verbs import report
+from tests.support import grading
 from tests.support.pages import explaining, finished_run, grade, value_of, words
 from tests.support.sets import cases
 from tests.support.web import client_for, serving
@@ -22,8 +22,8 @@ def test_blind_pages_are_the_same_whatever_the_judge_and_others_said(site, judge
             client = stack.enter_context(client_for(address))
             finished_run(client, judge_server, workspace, cases([4, 2, 3]), script=judge_says)
             if bo_says:
-                queue.save_grade(1, 1, 1, rater="Bo", reason=bo_says, workspace=workspace)
-                queue.mark_example(1, 1, "bad", workspace=workspace)
+                grading.save_grade(1, 1, 1, rater="Bo", reason=bo_says, workspace=workspace)
+                grading.mark_example(1, 1, "bad", workspace=workspace)
             return [client.get(path).text for path in BLIND_PAGES]
 
     one = pages_after("one", explaining, None)
@@ -45,7 +45,7 @@ def test_grading_goes_to_the_first_ungraded_case_and_counts_each_once(
     assert "You have graded 0 of 3" in words(client.get("/runs/1/grade"))
     first = grade(client, 0, 4).json()
     grade(client, 0, 5, last_seen=first["last_seen"])
-    queue.save_grade(1, 2, 1, rater="Bo")
+    grading.save_grade(1, 2, 1, rater="Bo")
     answer = client.get("/runs/1/grade")
     assert answer.url.path == "/runs/1/grade/2"
     assert "You have graded 1 of 3" in words(answer)
@@ -59,7 +59,7 @@ def test_the_sheet_works_without_its_script(client, judge_server, workspace):
     entered = {"grade": "3", "reason": "Thin.", "last_seen": "", "mark": "bad", "mark_was": ""}
     answer = client.post("/runs/1/grade/0", data=entered | {"go": "/runs/1/grade/1"})
     assert "Answer 2" in answer.text
-    item = queue.item_at(1, 0, rater="Ann")
+    item = grading.item_at(1, 0, rater="Ann")
     assert (item.own.grade, item.own.reason, item.mark) == (3, "Thin.", "bad")
     assert value_of(client.get("/runs/1/grade/0"), "last_seen") == str(item.own.id)
 
@@ -71,9 +71,9 @@ def test_the_sheet_works_without_its_script(client, judge_server, workspace):
 
 def test_a_grade_leaves_a_colleagues_mark_alone(client, judge_server, workspace):
     finished_run(client, judge_server, workspace, cases([4]))
-    queue.mark_example(1, 0, "good")
+    grading.mark_example(1, 0, "good")
     grade(client, 0, 2, mark="", mark_was="")
-    assert queue.item_at(1, 0, rater="Ann").mark == "good"
+    assert grading.item_at(1, 0, rater="Ann").mark == "good"
 
 
 def test_what_is_not_a_grade_is_refused(client, judge_server, workspace):

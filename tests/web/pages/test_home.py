@@ -1,8 +1,8 @@
 import re
 
 from evenhand.domain.rubric import Rubric
-from evenhand.workflows.grading import queue
 from evenhand.workflows.rubrics.saving import save_rubric
+from tests.support import grading
 from tests.support.accounts import member
 from tests.support.pages import finished_run, grade, start, when_over, words
 from tests.support.sets import cases
@@ -35,7 +35,7 @@ def test_home_follows_a_rubric_through_the_steps(client, judge_server, workspace
             assert step(client) == "Grade"
     assert step(client) == "Mark"
     for position in range(6):
-        queue.mark_example(1, position, "good")
+        grading.mark_example(1, position, "good")
     assert step(client) == "Analyse"
     client.get("/runs/1/full")
     assert step(client) == "Refine"

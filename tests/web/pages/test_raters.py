@@ -1,9 +1,9 @@
 import pytest
 
-from evenhand.workflows.grading.queue import save_grade
 from evenhand.workflows.raters.reference import record_agreed
 from evenhand.workflows.raters.round_setup import start_round
 from evenhand.workflows.rubrics.browsing import show_rubric
+from tests.support.grading import save_grade
 from tests.support.pages import words
 from tests.support.team import by_case, hold_round, judged_run, number_of
 

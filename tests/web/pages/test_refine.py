@@ -2,12 +2,13 @@ import threading
 
 import pytest
 
-from evenhand.workflows.grading.queue import save_grade, whole_queue
+import evenhand
 from evenhand.workflows.refinement.marks import list_examples
 from evenhand.workflows.refinement.proposals import list_proposals, show_proposal
 from evenhand.workflows.refinement.verbs import analyse, refine
 from evenhand.workflows.rubrics.browsing import show_rubric
 from tests.support.forms import fields_of, submit
+from tests.support.grading import save_grade
 from tests.support.judge_server import QUOTA_SPENT
 from tests.support.pages import when_over, words
 from tests.support.refining import RULE, Script, aligned, offset_rows, recorded, rows, wording
@@ -56,7 +57,7 @@ def test_a_refinement_is_watched_read_saved_and_rerun(client, script, outcome):
 def test_the_chart_has_the_human_ceiling_once_two_people_have_graded(client, cli):
     recorded(cli, offset_rows(8))
     assert "Human ceiling" not in client.get("/rubric/history?name=gear").text
-    for item in whole_queue(1, rater="Bo"):
+    for item in evenhand.grade.queue(1, rater="Bo"):
         save_grade(1, item.position, 1 + item.position % 4, rater="Bo")
     assert "Human ceiling Version 1 75.0% 75.0% 100.0%" in words(
         client.get("/rubric/history?name=gear")

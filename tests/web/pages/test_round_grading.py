@@ -3,7 +3,7 @@ from io import BytesIO
 import pytest
 from openpyxl import load_workbook
 
-from evenhand.workflows.raters.rating import round_items
+from evenhand.workflows.grading.round_queue import round_items
 from evenhand.workflows.raters.reference import promote_example, record_agreed
 from evenhand.workflows.raters.round_overview import round_overview
 from evenhand.workflows.raters.round_result import close_round

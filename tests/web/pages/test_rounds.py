@@ -1,7 +1,6 @@
 import pytest
 
-from evenhand.workflows.grading.queue import save_grade
-from evenhand.workflows.raters.rating import round_items
+from evenhand.workflows.grading.round_queue import round_items
 from evenhand.workflows.raters.reference import reference_set
 from evenhand.workflows.raters.round_overview import round_overview
 from evenhand.workflows.raters.round_result import round_result
@@ -9,6 +8,7 @@ from evenhand.workflows.raters.round_setup import start_round
 from evenhand.workflows.rubrics.browsing import show_rubric
 from tests.support.accounts import member
 from tests.support.forms import fields_of
+from tests.support.grading import save_grade
 from tests.support.pages import words
 from tests.support.sets import write_rubric
 from tests.support.team import by_case, grade_round, hold_round, judged_run, number_of

@@ -4,8 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from evenhand.workflows.results.heading import heading_of
-from evenhand.workflows.trust.sample_progress import sample_progress, samples_waiting_for
+from evenhand.workflows.grading.sample_queue import SampleQueue, samples_waiting_for
 from evenhand.workflows.trust.spot_checks import spot_check_status
 from tests.support.pages import explaining, grade, words
 from tests.support.trust_pages import draw, grade_sample, next_sheet, run_of, save
@@ -17,7 +16,7 @@ def sample(client, judge_server, workspace):
     """The positions of three responses, in the order of grading."""
     run_of(judge_server, mode="align", script=explaining)
     draw(client, 3)
-    return list(sample_progress(workspace, heading_of(1), "Ann").drawn)
+    return [item.position for item in SampleQueue(workspace, 1, "Ann").items()]
 
 
 def counted():
@@ -61,7 +60,7 @@ def test_a_maker_who_has_looked_is_told_to_find_someone_else(client, sample):
 
 
 def test_a_sample_waits_for_raters_until_someone_has_graded_it(client, sample, workspace):
-    assert [(run.id, own.total) for run, own in samples_waiting_for(workspace, "Bo")] == [(1, 3)]
+    assert [(run, own.total) for run, own in samples_waiting_for(workspace, "Bo")] == [(1, 3)]
     grade_sample(client)
     assert samples_waiting_for(workspace, "Bo") == []
     draw(client, 5)

@@ -1,7 +1,7 @@
 import pytest
 
 import evenhand
-from evenhand.workflows.grading.queue import rating_of
+from evenhand.workflows.grading.blindness import is_blind
 from tests.support.refining import offset_rows, recorded
 from tests.support.team import by_case, hold_round
 
@@ -22,7 +22,7 @@ def dee_at_the_terminal(cli, monkeypatch):
 def no_longer_blind(workspace):
     items = evenhand.grade.queue(rater="Dee", again=True)
     with workspace.reading() as db:
-        return {i.response.case for i in items if not rating_of(db, i, "Dee", 3, None).blind}
+        return {i.response.case for i in items if not is_blind(db, "Dee", i, 3)}
 
 
 @pytest.mark.sqlite_only

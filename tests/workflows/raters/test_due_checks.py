@@ -1,7 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
-from evenhand.workflows.grading import queue
 from evenhand.workflows.raters.due_checks import due_checks
+from tests.support import grading
 from tests.support.team import (
     TEAM,
     by_case,
@@ -16,7 +16,7 @@ def test_a_check_falls_due(calibrate, discussed, workspace):
             return [one.cause for one in due_checks(db, today, 30)]
 
     assert (causes(29), causes(31)) == ([], ["too_long"])
-    queue.save_grade(1, 9, 3, rater="Dee")
+    grading.save_grade(1, 9, 3, rater="Dee")
     calibrate("clarify", 3, "Right, but generic.")
     assert causes() == ["new_rater", "rubric_changed"]
     assert "New since the last check: Dee" in calibrate("status").words

@@ -4,7 +4,8 @@ import openpyxl
 import pytest
 
 from evenhand.domain.grading import StaleGrade
-from evenhand.workflows.raters.rating import round_items, save_round_grade
+from evenhand.workflows.grading.round_queue import round_items
+from tests.support.grading import save_round_grade
 from tests.support.team import (
     JUDGE_SAYS,
     TEAM,

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
-from evenhand.workflows.raters.rating import round_items
+from evenhand.workflows.grading.round_queue import round_items
 from evenhand.workflows.rubrics.browsing import show_rubric
 
 

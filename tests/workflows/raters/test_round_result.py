@@ -1,6 +1,6 @@
 from evenhand.store import sightings
-from evenhand.workflows.grading import queue
-from evenhand.workflows.raters.rating import round_items
+from evenhand.workflows.grading.round_queue import round_items
+from tests.support import grading
 from tests.support.team import TEAM, by_case, hold_round, judged_run
 
 
@@ -10,8 +10,8 @@ def test_closing_gives_the_agenda(calibrate, discussed):
     assert "Case c1 gear; chosen as a 1" in words
     assert "Bo 5: So says Bo. Ann 2: So says Ann." in words
     assert "is closed" in calibrate("grade", "--rater", "Ann", code=2).words
-    item = queue.item_at(1, 0, rater="Bo")
-    assert not queue.save_grade(1, 0, 2, rater="Bo", last_seen=item.own.id).own.blind
+    item = grading.item_at(1, 0, rater="Bo")
+    assert not grading.save_grade(1, 0, 2, rater="Bo", last_seen=item.own.id).own.blind
 
 
 def test_grades_given_after_seeing_the_judge_do_not_calibrate(cli, calibrate, workspace):

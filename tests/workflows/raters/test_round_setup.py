@@ -1,13 +1,13 @@
 import pytest
 
-from evenhand.workflows.grading import queue
+from tests.support import grading
 from tests.support.sets import cases, write_csv, write_rubric
 from tests.support.team import TEAM, chosen, judged_run
 
 
 def test_the_proposal_spans_the_scale_and_takes_in_borderline_responses(cli, calibrate):
     judged_run(cli, [1, 3, 5] + [4] * 40)
-    queue.save_grade(1, 20, 3, rater="Ann")
+    grading.save_grade(1, 20, 3, rater="Ann")
     proposed = chosen(calibrate("start", *TEAM, "--size", 5, "--json").json)
     assert len(proposed) == 5
     assert {"c1", "c2", "c3", "c21"} < set(proposed)

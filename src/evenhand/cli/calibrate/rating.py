@@ -1,6 +1,5 @@
 """A rater's part in a round."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -26,24 +25,16 @@ def grade(
     """
     from evenhand.cli.grading_loop import grade_in_terminal
     from evenhand.cli.output import show
-    from evenhand.domain.grading import Progress
     from evenhand.reports.terminal.grading import render_progress
     from evenhand.workflows.accounts.rater_names import current_rater
+    from evenhand.workflows.grading.round_queue import RoundQueue
     from evenhand.workflows.project.opening import opened
-    from evenhand.workflows.raters.rating import grade_round_item, round_items
-    from evenhand.workflows.raters.round_overview import round_overview
 
-    name = current_rater(rater)
     with opened(workspace, create=False) as store:
-        number = round_overview(round, workspace=store).round
-
-        save = partial(grade_round_item, rater=name, round=number, workspace=store)
-        items = round_items(number, rater=name, workspace=store)
-        left = [item for item in items if again or item.own is None]
-        grade_in_terminal(left, Progress(graded=len(items) - len(left), total=len(items)), save)
-        graded = sum(bool(item.own) for item in round_items(number, rater=name, workspace=store))
-    next_step = f"Once everyone has finished: evenhand calibrate close {number}"
-    show(render_progress(Progress(graded=graded, total=len(items)), next_step), str, False)
+        queue = RoundQueue(store, round, current_rater(rater))
+        grade_in_terminal(queue, again=again)
+        next_step = "You will see the result once the round is revealed."
+        show(render_progress(queue.progress(), next_step), str, False)
 
 
 def sheets(
@@ -59,9 +50,9 @@ def sheets(
     """
     from evenhand.cli.output import show
     from evenhand.reports.terminal.grading import render_written
-    from evenhand.workflows.raters.rating import write_round_sheets
+    from evenhand.workflows.grading.workbook import write_round_workbooks
 
-    written = write_round_sheets(round, folder, raters=rater or (), workspace=workspace)
+    written = write_round_workbooks(round, folder, raters=rater or (), workspace=workspace)
     next_step = "evenhand calibrate collect FILE..."
     show({"workbooks": written}, lambda _: render_written(written, next_step), as_json)
 
@@ -73,7 +64,7 @@ def collect(files: Files, workspace: o.Workspace = None, as_json: o.Json = False
     """
     from evenhand.cli.output import show
     from evenhand.reports.terminal.grading import render_read
-    from evenhand.workflows.raters.rating import read_round_sheets
+    from evenhand.workflows.grading.workbook import read_round_workbooks
 
-    read = read_round_sheets(files, workspace=workspace)
+    read = read_round_workbooks(files, workspace=workspace)
     show({"workbooks": read}, lambda _: render_read(read), as_json)

@@ -134,6 +134,7 @@ def _show_round(
 def _walk_the_agenda(round: int | None, workspace: str | None) -> None:
     from evenhand.cli.grading_loop import answer, ask_grade
     from evenhand.cli.output import console
+    from evenhand.domain.criterion import scale_of
     from evenhand.domain.wording import counted
     from evenhand.reports.terminal.rounds import render_compared
     from evenhand.workflows.grading.blindness import note_round_seen_here
@@ -145,7 +146,7 @@ def _walk_the_agenda(round: int | None, workspace: str | None) -> None:
     unsettled = [item for item in result.compared if item.agreed is None]
     for item in sorted(unsettled, key=lambda item: -item.range):
         console().print(render_compared(item, brief=False))
-        grade = ask_grade("Agreed grade (1-5, s skip, q quit): ")
+        grade = ask_grade("Agreed grade", scale_of(item.criterion))
         if grade == "quit":
             break
         if grade != "skip":

@@ -1,6 +1,6 @@
 """What a rater sees while grading in the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rich.console import Group, RenderableType
 from rich.rule import Rule
@@ -8,7 +8,7 @@ from rich.text import Text
 
 from evenhand.domain.grading import GradingItem, Progress
 from evenhand.domain.response import Response
-from evenhand.domain.wording import counted, listed
+from evenhand.domain.wording import counted
 from evenhand.formats.rubric_outline import response_outline, rubric_outline
 from evenhand.reports.terminal.layout import BLANK, heading, labelled
 from evenhand.reports.text import one_line, printable
@@ -29,11 +29,15 @@ def render_response(response: Response) -> RenderableType:
     return Group(*parts)
 
 
-def render_item(item: GradingItem, number: int, total: int) -> RenderableType:
+def render_item(item: GradingItem, number: int, total: int, *, read: bool) -> RenderableType:
+    """A response that has just been `read`, for another criterion, is not shown again."""
     title = f"{number:,} of {total:,}: case {one_line(item.response.case, 40)}, {item.rubric_label}"
-    parts = [BLANK, Rule(Text(one_line(title)), align="left"), render_response(item.response)]
+    parts: list[RenderableType] = [BLANK, Rule(Text(one_line(title)), align="left")]
+    if not read:
+        parts.append(render_response(item.response))
     if item.own:
-        parts.append(labelled((f"You gave {item.own.grade}.", item.own.reason or "")))
+        given = item.rubric.scale.show(item.own.grade)
+        parts.append(labelled((f"You gave {given}.", item.own.reason or "")))
     return Group(*parts)
 
 
@@ -49,12 +53,5 @@ def render_written(sheets: Sequence[WrittenSheet], read_back_with: str) -> str:
     return "\n".join([*lines, f"Once filled in: {read_back_with}"])
 
 
-def render_read(sheets: Sequence[ReadSheet]) -> str:
-    return "\n".join(
-        f"{one.file}: saved {counted(one.saved, 'grade')} by {one.rater}"
-        + f"; {one.unchanged:,} already known" * bool(one.unchanged)
-        + f"; {one.ungraded:,} left blank" * bool(one.ungraded)
-        + "."
-        + f" It replaced their earlier grade of {listed(one.replaced)}." * bool(one.replaced)
-        for one in sheets
-    )
+def render_read(sheets: Iterable[ReadSheet]) -> str:
+    return "\n".join(f"{one.file}: {one.account}" for one in sheets)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from evenhand.domain.spot_check import FEWEST_CHECKS, HumanPassRate
+from evenhand.domain.spot_check import HumanPassRate
 from evenhand.domain.wording import counted, listed
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
 from evenhand.reports.text import decimal, decimal_interval, one_line, percent, percent_interval
@@ -60,16 +60,19 @@ def _rows(standing: RubricSpotCheck) -> Iterator[tuple[str, RenderableType]]:
         yield "Judge", f"It passed {percent(standing.judge)}."
         yield "People", Group(*people_lines(standing.human))
     else:
-        fewest = min(FEWEST_CHECKS, standing.responses)
-        yield "People", f"Not known yet: an estimate needs {counted(fewest, 'blind grade')}."
+        yield "People", f"Not known yet. {standing.obstacle}"
     sizes = ", ".join(f"{p.spot_checks:,} for ±{p.margin * 100:g}" for p in standing.needed)
     bound = "about" if standing.human else "at most"
     yield "Precision", f"Grades needed in all, {bound}: {sizes} points."
 
 
+def _given(one: RubricSpotCheck) -> int:
+    return one.graded + (one.human.not_blind if one.human else 0)
+
+
 def _next_step(check: SpotCheck) -> str:
     command = f"evenhand spot-check {check.run}"
-    if any(one.graded < len(one.sample) for one in check.rubrics.values()):
+    if any(_given(one) < len(one.sample) for one in check.rubrics.values()):
         return (
             f"Grade the sample here with `{command} --grade`, or in a workbook with "
             f"`{command} --to sample.xlsx`. Keep to its order, and skip none."

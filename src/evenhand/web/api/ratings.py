@@ -8,8 +8,8 @@ from pydantic import Field, StrictInt
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import SILENT, NoticeKeeper
-from evenhand.domain.grade import GRADES
 from evenhand.domain.grading import (
+    Entered,
     GradingItem,
     OwnGrade,
     StaleGrade,
@@ -18,16 +18,17 @@ from evenhand.domain.grading import (
 )
 from evenhand.domain.rating import FileRating
 from evenhand.domain.response import Response
+from evenhand.domain.scale import HIGHEST, LOWEST
 from evenhand.domain.wording import counted, listed
 from evenhand.web.api_routes import USUAL_PAGE, Limit, Sent, api_router, run_numbered
 from evenhand.web.given import given
-from evenhand.web.visit import MakerVisit, RaterVisit
-from evenhand.workflows.grading import queue
+from evenhand.web.visit import MakerVisit, RaterVisit, Visit
 from evenhand.workflows.grading.ratings_file import import_ratings
+from evenhand.workflows.grading.run_queue import RunQueue
 from evenhand.workflows.runs import resume
 
 router = api_router()
-Grade = Annotated[StrictInt, Field(ge=GRADES[0], le=GRADES[-1])]
+Grade = Annotated[StrictInt, Field(ge=LOWEST, le=HIGHEST)]
 
 
 class MyGrade(Sent):
@@ -73,30 +74,15 @@ def read_queue(
     visit: RaterVisit, run: int, after: int = -1, limit: Limit = USUAL_PAGE, ungraded: bool = False
 ) -> Queue:
     """Responses to grade, with nothing from the judge or from other raters."""
-    page = queue.queue(
-        given(visit, run_numbered(visit, run)).id,
-        rater=visit.name,
-        after=after,
-        limit=limit,
-        ungraded=ungraded,
-        workspace=visit.store,
-    )
-    return Queue(list(map(_item, page.items)), page.items[-1].position if page.more else None)
+    items, more = _queue(visit, run).page(after, limit, ungraded=ungraded)
+    return Queue(list(map(_item, items)), items[-1].position if more else None)
 
 
 @router.put("/runs/{run}/queue/{position}")
 def give_grade(visit: RaterVisit, run: int, position: int, sent: MyGrade) -> Item:
     """Save a grade under the caller's name. Sending the same one again changes nothing."""
     try:
-        saved = queue.save_grade(
-            given(visit, run_numbered(visit, run)).id,
-            position,
-            sent.grade,
-            rater=visit.name,
-            reason=sent.reason,
-            last_seen=sent.last_seen,
-            workspace=visit.store,
-        )
+        (saved,) = _queue(visit, run).save(Entered(position=position, **dict(sent)))
     except StaleGrade as stale:
         raise HTTPException(
             409,
@@ -115,6 +101,10 @@ def import_grades(visit: MakerVisit, run: int, sent: Import) -> Imported:
     raters = listed(sorted({rating.rater for rating in ratings}))
     visit.note(f"imported {counted(added, 'human grade')} of {len(ratings):,} sent, by {raters}")
     return Imported(added, list(keeper.notices))
+
+
+def _queue(visit: Visit, run: int) -> RunQueue:
+    return RunQueue(visit.store, given(visit, run_numbered(visit, run)).id, visit.name)
 
 
 def _checked(sent: list[ImportedRating]) -> list[FileRating]:

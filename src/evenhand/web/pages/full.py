@@ -12,13 +12,12 @@ from evenhand.reports.advice import verdict_reasons
 from evenhand.web.paging import PAGE_SIZE, PageNumber, offset_of
 from evenhand.web.run_frame import run_of
 from evenhand.web.visit import MakerVisit, Visit
-from evenhand.workflows.grading import queue
 from evenhand.workflows.grading.blindness import note_seen
+from evenhand.workflows.grading.run_queue import PickedQueue, RunQueue
 from evenhand.workflows.results.counts import progress_of
 from evenhand.workflows.results.heading import RunHeading
 from evenhand.workflows.results.summary import EVERYTHING, cell, results_at, summary_of
 from evenhand.workflows.results.viewing import detail_at, mark_of, would_spoil
-from evenhand.workflows.trust.sample_progress import sample_progress
 
 router = APIRouter(prefix="/runs/{number}")
 _REVEALED_COOKIE = "evenhand-revealed"
@@ -77,7 +76,7 @@ def full_tab(visit: MakerVisit, number: int, position: int) -> Response:
     if _must_warn(visit, run, [detail.result]):
         return _warning(visit, run, position)
     note_seen(run.id, [detail.result], rater=visit.name, workspace=visit.store)
-    items = queue.items_at(run.id, [position], rater=visit.name, workspace=visit.store)
+    items = list(PickedQueue(visit.store, run.id, visit.name, [position]).items())
     return visit.page(
         "runs/case.html",
         run=run,
@@ -94,7 +93,7 @@ def mark(
     position: int,
     label: Annotated[Literal["good", "bad"] | None, Form()] = None,
 ) -> Response:
-    queue.mark_example(number, position, label, workspace=visit.store)
+    RunQueue(visit.store, number, visit.name).mark(position, label)
     return visit.redirect(f"/runs/{number}/cases/{position}")
 
 
@@ -130,9 +129,6 @@ def _consent(visit: Visit, run: RunHeading) -> str:
 def _must_warn(visit: Visit, run: RunHeading, shown: Sequence[Result]) -> bool:
     if visit.request.cookies.get(_REVEALED_COOKIE) == _consent(visit, run):
         return False
-    if not run.refining:  # it needs no human grades, except for a spot check
-        sampled = set(sample_progress(visit.store, run, visit.name).left)
-        shown = [result for result in shown if result.position in sampled]
     return would_spoil(visit.store, run, shown, visit.name) > 0
 
 

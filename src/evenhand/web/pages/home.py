@@ -5,12 +5,12 @@ from fastapi import APIRouter, Response
 from evenhand.domain.grading import Progress
 from evenhand.web.next_action import action_for
 from evenhand.web.visit import MakerVisit, RaterVisit, Visit
+from evenhand.workflows.grading.sample_queue import samples_waiting_for
 from evenhand.workflows.raters.round_overview import rounds_waiting_for
 from evenhand.workflows.results.counts import progress_of
 from evenhand.workflows.results.heading import RunHeading, recent_headings
 from evenhand.workflows.results.loop import STEPS, progress_of_all
 from evenhand.workflows.sets.keeping import add_sample, list_sets
-from evenhand.workflows.trust.sample_progress import samples_waiting_for
 
 router = APIRouter()
 _RUNS_LOOKED_AT = 25

@@ -1,22 +1,17 @@
-"""A rater's own part in a round. Nothing here knows any grade but theirs."""
+"""A rater's own part in a round. Until the reveal, nothing here knows any grade but theirs."""
 
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from fastapi import APIRouter, Response
 
 from evenhand.domain.errors import EvenhandError
-from evenhand.domain.grading import GradingItem
-from evenhand.domain.wording import counted
-from evenhand.web.grading_form import GradeForm, answer
+from evenhand.web.grading_form import save_sheet
 from evenhand.web.uploads import uploaded
 from evenhand.web.visit import RaterVisit, Submitted, Visit
-from evenhand.workflows.raters.rating import (
-    read_round_sheets,
-    round_items,
-    save_round_grade,
-    write_round_sheets,
-)
+from evenhand.workflows.grading.round_queue import RoundQueue
+from evenhand.workflows.grading.workbook import read_workbooks, write_round_workbooks
 
 router = APIRouter(prefix="/raters/rounds/{number}")
 
@@ -28,68 +23,55 @@ def own_part(visit: RaterVisit, number: int) -> Response:
 
 @router.get("/grade/{position}")
 def sheet(visit: RaterVisit, number: int, position: int) -> Response:
-    home = f"/raters/rounds/{number}/grade"
-    try:
-        items = _items(visit, number)
-    except EvenhandError:
-        return visit.redirect(home)
-    positions = [item.position for item in items]
-    if position not in positions:
-        return visit.redirect(home)
-    place, addresses = positions.index(position), [f"{home}/{one}" for one in positions]
-    return visit.page(
-        "raters/sheet.html",
-        number=number,
-        items=items,
-        place=place,
-        back=[None, *addresses][place],
-        next=[*addresses, home][place + 1],
-    )
+    with suppress(EvenhandError):
+        if found := _queue(visit, number).sheet(position):
+            return visit.page("raters/sheet.html", number=number, sheet=found, position=position)
+    return visit.redirect(f"/raters/rounds/{number}/grade")
 
 
 @router.post("/grade/{position}")
-def save(visit: RaterVisit, number: int, position: int, form: GradeForm) -> Response:
-    def save_grade(grade: int) -> GradingItem:
-        return save_round_grade(
-            number,
-            position,
-            grade,
-            rater=visit.name,
-            reason=form.reason,
-            last_seen=form.last_seen,
-            workspace=visit.store,
-        )
-
-    return answer(visit, form, save_grade)
+def save(visit: RaterVisit, number: int, position: int, form: Submitted) -> Response:
+    return save_sheet(visit, _queue(visit, number), position, form)
 
 
 @router.get("/workbook")
 def download_workbook(visit: RaterVisit, number: int) -> Response:
     with TemporaryDirectory(prefix="evenhand-") as folder:
-        (written,) = write_round_sheets(number, folder, raters=[visit.name], workspace=visit.store)
-        file = Path(written.file)
+        written = write_round_workbooks(number, folder, raters=[visit.name], workspace=visit.store)
+        file = Path(written[0].file)
         return visit.download(file.name, file.read_bytes())
 
 
 @router.post("/workbook")
 def upload_workbook(visit: RaterVisit, number: int, form: Submitted) -> Response:
     try:
+        queue = _queue(visit, number)
         with uploaded(form.get("file")) as file:
-            (read,) = read_round_sheets([file], rater=visit.name, workspace=visit.store)
+            (read,) = read_workbooks(visit.store, [file], RoundQueue, queue).values()
     except EvenhandError as fault:
         return _own_part(visit, number, str(fault))
-    news = f"Saved {counted(read.saved, 'grade')} from your workbook."
+    news = read.account[0].upper() + read.account[1:]
+    if read.kept:
+        return _own_part(visit, number, warning=news)
     return visit.redirect(f"/raters/rounds/{number}/grade", news)
 
 
-def _items(visit: Visit, number: int) -> tuple[GradingItem, ...]:
-    return round_items(number, rater=visit.name, workspace=visit.store)
+def _queue(visit: Visit, number: int) -> RoundQueue:
+    return RoundQueue(visit.store, number, visit.name)
 
 
-def _own_part(visit: Visit, number: int, error: str | None = None) -> Response:
+def _own_part(
+    visit: Visit, number: int, error: str | None = None, warning: str | None = None
+) -> Response:
     try:
-        items = _items(visit, number)
+        items = list(_queue(visit, number).items())
     except EvenhandError as fault:
         return visit.page("raters/no_part.html", number=number, why=str(fault))
-    status = 400 if error else 200
-    return visit.page("raters/own_part.html", status, number=number, items=items, error=error)
+    return visit.page(
+        "raters/own_part.html",
+        400 if error else 200,
+        number=number,
+        items=items,
+        error=error,
+        warning=warning,
+    )

@@ -4,7 +4,6 @@ from fastapi import APIRouter, Response
 
 from evenhand.domain.alignment import FEWEST_CASES
 from evenhand.domain.errors import EvenhandError
-from evenhand.domain.spot_check import FEWEST_CHECKS
 from evenhand.reports.advice import verdict_reasons
 from evenhand.reports.html.report import html_report
 from evenhand.web.disclosure import disclose, disclose_if_harmless
@@ -13,9 +12,9 @@ from evenhand.web.forms import picked, texts_of, whole_number
 from evenhand.web.paging import PAGE_SIZE, PageNumber, offset_of
 from evenhand.web.run_frame import run_of
 from evenhand.web.visit import MakerVisit, Submitted, Visit
+from evenhand.workflows.grading.sample_queue import SampleQueue
 from evenhand.workflows.results.heading import RunHeading
 from evenhand.workflows.results.summary import results_at
-from evenhand.workflows.trust.sample_progress import already_seen, sample_progress
 from evenhand.workflows.trust.spot_checks import RubricSpotCheck, spot_check
 from evenhand.workflows.trust.viewing import Disclosed, disclosed_by_probes
 from evenhand.workflows.trust.worth_a_look import Look
@@ -29,16 +28,13 @@ def trust_summary(visit: MakerVisit, number: int) -> Response:
     evidence = evidence_of(visit, run)
     if evidence is None or not evidence.spot_checks:
         return visit.page("trust/nothing.html", run=run, finished=evidence is not None)
-    progress = sample_progress(visit.store, run, visit.name)
     return visit.page(
         "trust/summary.html",
         run=run,
         evidence=evidence,
-        progress=progress,
-        seen=already_seen(visit.store, progress, visit.name),
+        queue=SampleQueue(visit.store, run.id, visit.name),
         sizes={name: _sizes(standing) for name, standing in evidence.spot_checks.items()},
         verdict_reasons=verdict_reasons,
-        fewest_checks=FEWEST_CHECKS,
         fewest_cases=FEWEST_CASES,
     )
 

@@ -6,18 +6,37 @@ workspace, or CI with no user, can still show things.
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 
 from sqlalchemy import Connection
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.grading import GradingItem
+from evenhand.domain.response import Response
 from evenhand.domain.result import Result
-from evenhand.store import grading, rounds, runs, sightings
+from evenhand.domain.rubric import Rubric
+from evenhand.store import grading, responses, rounds, runs, sightings
 from evenhand.store import results as stored_results
 from evenhand.workflows.accounts.rater_names import current_rater, spelled_as_in
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 
 _Shown = Iterable[tuple[str, str]]
 """Response keys, each with a criterion."""
+
+
+def is_blind(db: Connection, rater: str, item: GradingItem, grade: int) -> bool:
+    """Of a grade given now. Keeping a blind grade, and changing its reason, leaves it blind."""
+    if item.own and item.own.blind and item.own.grade == grade:
+        return True
+    return not sightings.has_seen(db, rater, item.criterion, item.response_key)
+
+
+def example_sources(db: Connection, rubric: Rubric) -> dict[str, Response]:
+    """By key, the stored responses whose grade one of the rubric's examples gives away."""
+    texts = [own.example for own in rubric.grades.values() if own.example]
+    texts += [example.response for example in rubric.examples]
+    alike = responses.load(db, sightings.keys_saying(db, texts))
+    return {k: r for k, r in alike.items() if rubric.fair_to(replace(r, group=None)) is not rubric}
 
 
 def note_seen(

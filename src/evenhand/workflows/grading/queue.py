@@ -1,216 +1,197 @@
-"""Blind grading of a run: a rater's queue, and saving what they say.
+"""What a rater is asked to grade, and saving what they say.
 
-A run of None is the latest. The web app calls `queue`, `item_at`, `neighbours` and `save_grade` for
-each page, so their cost must not grow with the run.
+A run, its sample and a round are each a `Queue`. A queue holds nothing from the judge or from other
+raters.
 """
 
-from collections.abc import Iterable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 from sqlalchemy import Connection
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.grading import (
+    Entered,
     GradingItem,
+    OwnGrade,
     Progress,
-    checked_grade,
+    StaleGrade,
     checked_reason,
-    grading_item,
     rater_name,
-    refuse_stale,
 )
-from evenhand.domain.rating import Occasion, Rating
-from evenhand.store import grading, marks, ratings, responses, rubrics, runs, sightings
-from evenhand.workflows.accounts.rater_names import spelled_as_in
-from evenhand.workflows.project.opening import WorkspaceLike, opened
-
-PAGE = 50
-_LAST_POSITION = 2**31 - 1
+from evenhand.domain.rating import Rating
+from evenhand.domain.rubric import RubricVersion
+from evenhand.domain.written_grade import given_grade
+from evenhand.store import grading, ratings, responses, rubrics, sightings
+from evenhand.store.grading import Entry
+from evenhand.store.sql import batches
+from evenhand.store.workspace import Workspace
+from evenhand.workflows.grading import blindness
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class QueuePage:
-    run: int
+class Sheet:
+    """One response, read once and graded on each of its criteria."""
+
     items: tuple[GradingItem, ...]
-    more: bool
-    """Whether items follow. Pass the last one's position as `after` to get them."""
+    before: int | None
+    after: int | None
+    """The position of the next sheet."""
+    place: tuple[int, int] | None = None
+    """Which sheet it is, from 1, and of how many. A whole run does not count them."""
 
 
-def queue(
-    run: int | None = None,
-    *,
-    rater: str,
-    after: int = -1,
-    limit: int | None = PAGE,
-    ungraded: bool = False,
-    workspace: WorkspaceLike = None,
-) -> QueuePage:
-    """The items after a position, in the file's order; with `ungraded`, only those left to do."""
-    rater = rater_name(rater)
-    with opened(workspace, create=False) as store, store.reading() as db:
-        run_id = runs.get(db, run).id
-        entries = grading.entries_after(
-            db, run_id, _bounded(after), limit and limit + 1, rater if ungraded else None
+class Queue(ABC):
+    """Make one for each page or command: it keeps the rubrics that it has worked out."""
+
+    kind: ClassVar[str]
+
+    def __init__(self, store: Workspace, number: int, rater: str) -> None:
+        self.store, self.number, self.rater = store, number, rater_name(rater)
+        self.kept_back: set[tuple[str, str]] = set()
+        """The responses whose examples were left out of the rubrics, each with its criterion."""
+        self._versions: dict[int, RubricVersion] = {}
+
+    @property
+    def scope(self) -> str:
+        return f"{self.kind}-{self.number}"
+
+    @abstractmethod
+    def readings(self, db: Connection) -> list[list[Entry]]:
+        """The entries of each sheet, in the order of grading."""
+
+    def entries(self, db: Connection) -> list[Entry]:
+        return [entry for reading in self.readings(db) for entry in reading]
+
+    def items(self, *, ungraded: bool = False) -> Iterator[GradingItem]:
+        """Sheet by sheet, read as they are asked for."""
+        with self.store.reading() as db:
+            entries = self.left(db) if ungraded else self.entries(db)
+        for batch in batches(entries, 50):
+            with self.store.reading() as db:
+                loaded = self.load(db, batch)
+            yield from loaded
+
+    def first(self, *, ungraded: bool = False) -> int | None:
+        """The position at which to start, or to go on."""
+        with self.store.reading() as db:
+            entries = self.left(db) if ungraded else self.entries(db)
+        return entries[0].position if entries else None
+
+    def left(self, db: Connection) -> list[Entry]:
+        own = self._own(db, entries := self.entries(db))
+        return [entry for entry in entries if entry.position not in own]
+
+    def progress(self) -> Progress:
+        with self.store.reading() as db:
+            entries = self.entries(db)
+            return Progress(graded=len(self._own(db, entries)), total=len(entries))
+
+    def sheet(self, position: int) -> Sheet | None:
+        with self.store.reading() as db:
+            readings = self.readings(db)
+            starts = [None, *(reading[0].position for reading in readings), None]
+            for place, reading in enumerate(readings, 1):
+                if any(entry.position == position for entry in reading):
+                    return Sheet(
+                        items=self.load(db, reading),
+                        before=starts[place - 1],
+                        after=starts[place + 1],
+                        place=(place, len(readings)),
+                    )
+        return None
+
+    def save(self, *entered: Entered) -> tuple[GradingItem, ...]:
+        """All or none. Raises StaleGrade if the rater has saved another since `last_seen`."""
+        with self.store.writing() as db:
+            entries = self._at(db, [one.position for one in entered])
+            for item, one in zip(self.load(db, entries), entered, strict=True):
+                stale = item.own and item.own.id != one.last_seen
+                if item.own and stale and differs(item, one.grade, checked_reason(one.reason)):
+                    raise StaleGrade(item, item.own)
+                self.put(db, item, one.grade, one.reason)
+            return self.load(db, entries)
+
+    def grade(self, item: GradingItem, grade: int, reason: str | None = None) -> GradingItem:
+        """Save a grade of one of this queue's items, and return the item with it."""
+        last_seen = item.own.id if item.own else None
+        return self.save(
+            Entered(position=item.position, grade=grade, reason=reason, last_seen=last_seen)
+        )[0]
+
+    def put(self, db: Connection, item: GradingItem, grade: int, reason: str | None) -> None:
+        """Store a grade, unless the rater has already said just that."""
+        grade, reason = given_grade(grade, item.rubric.scale), checked_reason(reason)
+        if differs(item, grade, reason):
+            rating = Rating(
+                response_key=item.response_key,
+                criterion=item.criterion,
+                rater=self.rater,
+                grade=grade,
+                reason=reason,
+                blind=blindness.is_blind(db, self.rater, item, grade),
+                rubric_version_id=item.rubric_version_id,
+            )
+            self._add(db, item, rating)
+
+    def load(self, db: Connection, entries: Sequence[Entry]) -> tuple[GradingItem, ...]:
+        texts = responses.load(db, {entry.response_key for entry in entries})
+        own = self._own(db, entries)
+        new = {entry.rubric_version_id for entry in entries} - self._versions.keys()
+        self._versions |= {key: self._fair(db, one) for key, one in rubrics.by_id(db, new).items()}
+        return tuple(
+            GradingItem(
+                position=position,
+                response_key=key,
+                response=texts[key],
+                rubric=self._versions[version_id].rubric.fair_to(texts[key]),
+                rubric_version_id=version_id,
+                rubric_label=self._versions[version_id].label,
+                own=own.get(position),
+            )
+            for position, key, _, version_id in entries
         )
-        page = entries[:limit]
-        return QueuePage(run=run_id, items=_items(db, page, rater), more=len(entries) > len(page))
 
+    def _fair(self, db: Connection, version: RubricVersion) -> RubricVersion:
+        """Without the judge's record, or an example that would give a response's grade away."""
+        rubric, criterion = version.rubric, version.rubric.criterion_key
+        sources = blindness.example_sources(db, rubric)
+        seen = sightings.seen(db, self.rater, sources)
+        afresh = self._graded_afresh(db) if sources else set()
+        for key, response in sources.items():
+            if key in afresh or (key, criterion) not in seen:
+                rubric = rubric.fair_to(replace(response, group=None))
+                if key not in afresh:
+                    self.kept_back.add((key, criterion))
+        return replace(version, rubric=rubric.replace(correction=None, validations=()))
 
-def whole_queue(
-    run: int, *, rater: str, ungraded: bool = False, workspace: WorkspaceLike = None
-) -> Iterator[GradingItem]:
-    """Every item, read a page at a time."""
-    page = queue(run, rater=rater, ungraded=ungraded, workspace=workspace)
-    yield from page.items
-    while page.more:
-        after = page.items[-1].position
-        page = queue(run, rater=rater, after=after, ungraded=ungraded, workspace=workspace)
-        yield from page.items
+    def _graded_afresh(self, db: Connection) -> set[str]:
+        """The responses that serve as no example here, even to a rater who knows their grade."""
+        return {entry.response_key for entry in self.entries(db)}
 
+    def _at(self, db: Connection, positions: Sequence[int]) -> list[Entry]:
+        found = {entry.position: entry for entry in self.entries(db)}
+        if any(position not in found for position in positions):
+            raise EvenhandError(f"That response is not part of {self.kind} {self.number}.")
+        return [found[position] for position in positions]
 
-def item_at(
-    run: int | None, position: int, *, rater: str, workspace: WorkspaceLike = None
-) -> GradingItem:
-    with opened(workspace, create=False) as store, store.reading() as db:
-        return _items(db, [_entry(db, runs.get(db, run).id, position)], rater_name(rater))[0]
+    def _own(self, db: Connection, entries: Sequence[Entry]) -> dict[int, OwnGrade]:
+        """The rater's grades, by position."""
+        own = grading.own_grades(db, self.rater, (entry.response_key for entry in entries))
+        return {e.position: one for e in entries if (one := own.get((e.response_key, e.criterion)))}
 
-
-def items_at(
-    run: int | None, positions: Iterable[int], *, rater: str, workspace: WorkspaceLike = None
-) -> tuple[GradingItem, ...]:
-    """In the order asked for. Positions with nothing to grade are left out."""
-    with opened(workspace, create=False) as store, store.reading() as db:
-        entries = grading.entries_at(db, runs.get(db, run).id, map(_bounded, positions))
-        return _items(db, entries, rater_name(rater))
-
-
-def neighbours(
-    run: int | None, position: int, *, workspace: WorkspaceLike = None
-) -> tuple[int | None, int | None]:
-    """The positions of the items before and after."""
-    with opened(workspace, create=False) as store, store.reading() as db:
-        run_id, position = runs.get(db, run).id, _bounded(position)
-        following = grading.entries_after(db, run_id, position, 1, None)
-        before = grading.position_before(db, run_id, position)
-    return before, following[0].position if following else None
-
-
-def progress(run: int | None = None, *, rater: str, workspace: WorkspaceLike = None) -> Progress:
-    with opened(workspace, create=False) as store, store.reading() as db:
-        return grading.progress(db, runs.get(db, run).id, rater_name(rater))
-
-
-def save_grade(
-    run: int | None,
-    position: int,
-    grade: int,
-    *,
-    rater: str,
-    reason: str | None = None,
-    last_seen: int | None = None,
-    occasion: Occasion = Occasion.REVIEW,
-    occasion_id: int | None = None,
-    workspace: WorkspaceLike = None,
-) -> GradingItem:
-    """Save a grade, and return the item with it.
-
-    `last_seen` is the id of the rater's own grade as they last saw it, or None if they saw none.
-    Raises StaleGrade if they have saved another since.
-    """
-    rater = rater_name(rater)
-    with opened(workspace, create=False) as store, store.writing() as db:
-        entry = _entry(db, runs.get(db, run).id, position)
-        return _save(db, entry, rater, grade, reason, last_seen, occasion, occasion_id)
-
-
-def grade_item(
-    item: GradingItem,
-    grade: int,
-    reason: str | None = None,
-    *,
-    rater: str,
-    workspace: WorkspaceLike = None,
-) -> GradingItem:
-    """Save a rater's grade of an item from their queue, and return the item with it."""
-    entry = grading.Entry(item.position, item.response_key, item.criterion, item.rubric_version_id)
-    with opened(workspace, create=False) as store, store.writing() as db:
-        name = spelled_as_in(grading.raters(db), rater)
-        return _save(db, entry, name, grade, reason, item.own.id if item.own else None)
-
-
-def mark_example(
-    run: int | None, position: int, label: marks.Label | None, *, workspace: WorkspaceLike = None
-) -> None:
-    """Mark a response as a good or a bad example, or unmark it with None."""
-    if label not in ("good", "bad", None):
-        raise EvenhandError(f"An example is marked good or bad, not {label!r}.")
-    with opened(workspace, create=False) as store, store.writing() as db:
-        entry = _entry(db, runs.get(db, run).id, position)
-        marks.set_mark(db, entry.response_key, entry.criterion, label)
-
-
-def rating_of(
-    db: Connection,
-    item: GradingItem,
-    rater: str,
-    grade: int,
-    reason: str | None,
-    occasion: Occasion = Occasion.REVIEW,
-    occasion_id: int | None = None,
-) -> Rating:
-    """What to store for a grade given now: it is blind unless the rater has seen another's."""
-    return Rating(
-        response_key=item.response_key,
-        criterion=item.criterion,
-        rater=rater,
-        grade=checked_grade(grade),
-        reason=checked_reason(reason),
-        blind=not sightings.has_seen(db, rater, item.criterion, item.response_key),
-        occasion=occasion,
-        occasion_id=occasion_id,
-        rubric_version_id=item.rubric_version_id,
-    )
-
-
-def _save(
-    db: Connection,
-    entry: grading.Entry,
-    rater: str,
-    grade: int,
-    reason: str | None,
-    last_seen: int | None,
-    occasion: Occasion = Occasion.REVIEW,
-    occasion_id: int | None = None,
-) -> GradingItem:
-    (item,) = _items(db, [entry], rater)
-    rating = rating_of(db, item, rater, grade, reason, occasion, occasion_id)
-    if not item.own or (item.own.grade, item.own.reason) != (rating.grade, rating.reason):
-        refuse_stale(item.own, last_seen)
+    def _add(self, db: Connection, item: GradingItem, rating: Rating) -> None:
         ratings.add(db, [rating])
-    elif occasion is not Occasion.REVIEW:
-        ratings.add_unless_known(db, [rating])
-    return _items(db, [entry], rater)[0]
 
 
-def _bounded(position: int) -> int:
-    return max(-1, min(position, _LAST_POSITION))
+def differs(item: GradingItem, grade: int, reason: str | None) -> bool:
+    return item.own is None or (item.own.grade, item.own.reason) != (grade, reason)
 
 
-def _entry(db: Connection, run_id: int, position: int) -> grading.Entry:
-    if entries := grading.entries_at(db, run_id, [_bounded(position)]):
-        return entries[0]
-    raise EvenhandError(f"Run {run_id} has no response to grade at position {position}.")
-
-
-def _items(db: Connection, entries: list[grading.Entry], rater: str) -> tuple[GradingItem, ...]:
-    keys = {entry.response_key for entry in entries}
-    texts = responses.load(db, keys)
-    versions = rubrics.by_id(db, (entry.rubric_version_id for entry in entries))
-    own, marked = grading.own_grades(db, rater, keys), grading.marks_of(db, keys)
-    items = []
-    for position, key, criterion, version_id in entries:
-        item = grading_item(
-            position, key, texts[key], versions[version_id], own.get((key, criterion))
-        )
-        items.append(replace(item, mark=marked.get((key, criterion))) if item.own else item)
-    return tuple(items)
+def by_response(entries: Iterable[Entry]) -> list[list[Entry]]:
+    readings: dict[str, list[Entry]] = {}
+    for entry in entries:
+        readings.setdefault(entry.response_key, []).append(entry)
+    return list(readings.values())

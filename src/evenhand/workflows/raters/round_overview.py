@@ -67,16 +67,6 @@ def overview_of(db: Connection, round: Round) -> RoundOverview:
     )
 
 
-def open_round(db: Connection, number: int | None) -> Round:
-    round = rounds.get(db, number)
-    if round.closed_at:
-        raise EvenhandError(
-            f"Round {round.id} is closed.",
-            Fix("Grade its responses again", "calibrate again", round.id),
-        )
-    return round
-
-
 def closed_round(db: Connection, number: int | None) -> Round:
     round = rounds.get(db, number)
     if not round.closed_at:

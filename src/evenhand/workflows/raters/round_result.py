@@ -16,11 +16,11 @@ from evenhand.domain.wording import listed
 from evenhand.stats.agreement import Agreement, Opinion, measure_agreement, opinions
 from evenhand.store import ratings, responses, rounds, rubrics, sightings
 from evenhand.workflows.grading.agreement import case_labels, groups_of
+from evenhand.workflows.grading.round_queue import open_round
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 from evenhand.workflows.raters.round_overview import (
     RoundOverview,
     closed_round,
-    open_round,
     overview_of,
     round_overview,
 )

@@ -19,13 +19,13 @@ from evenhand.store import grading, responses, rounds, runs
 from evenhand.store import rubrics as stored_rubrics
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.accounts.rater_names import spelled_as_in
+from evenhand.workflows.grading.round_queue import open_round
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 from evenhand.workflows.raters.calibration import FEWEST_FRESH_ITEMS
 from evenhand.workflows.raters.pool import Pool, latest_versions, pool_of, unjudged_run
 from evenhand.workflows.raters.round_overview import (
     RoundOverview,
     closed_round,
-    open_round,
     overview_of,
 )
 from evenhand.workflows.rubrics.resolve import content, find_rubric

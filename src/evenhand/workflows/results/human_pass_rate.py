@@ -1,12 +1,13 @@
 """The pass rate and the mean grade that people would give a run."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from sqlalchemy import Connection
 
+from evenhand.domain.criterion import scale_of
 from evenhand.domain.fix import Fix, Remark
-from evenhand.domain.grade import GRADES
 from evenhand.domain.result import Result
 from evenhand.domain.rubric import RubricVersion
 from evenhand.domain.spot_check import (
@@ -21,22 +22,35 @@ from evenhand.domain.spot_check import (
 from evenhand.domain.wording import counted
 from evenhand.stats.prediction_powered import Estimate, mean_grade, pass_rate
 from evenhand.stats.sampling import looks_picked
-from evenhand.store import ratings, samples
+from evenhand.store import ratings, samples, sightings
 
 _ROUGH_UNDER = 30
+_LOOKS_PICKED = Remark(
+    "These spot checks do not look random: the judge graded them unlike the rest, so the estimate "
+    "may be off.",
+    Fix("Draw a random sample", "spot-check"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Estimated:
+    rate: HumanPassRate | None = None
+    unexplained: float = 1.0
+    """The share of people's verdicts that the judge's grade leaves unexplained."""
+    obstacle: str | None = None
+    """Why there is no rate."""
 
 
 def human_pass_rate(
     db: Connection, version: RubricVersion, results: Sequence[Result]
 ) -> HumanPassRate | None:
-    """From one rubric's results. None until enough of a random sample has been graded blind."""
+    """From one rubric's results. None until enough of a random sample has been graded."""
     criterion = version.rubric.criterion_key
     if not samples.exist(db, criterion):
         return None
     frame = frame_of(results)
     drawn = samples.of_frame(db, criterion, frame_fingerprint(frame))
-    estimated = estimate(frame, load_checks(db, criterion, drawn))
-    return estimated and estimated[0]
+    return estimate(db, criterion, frame, load_checks(db, criterion, drawn)).rate
 
 
 def human_pass_rate_failures(
@@ -67,13 +81,23 @@ def load_checks(db: Connection, criterion: str, drawn: Sequence[Sample]) -> Chec
     return checks_of(drawn, ratings.histories(db, criterion, keys))
 
 
-def estimate(frame: Mapping[str, Result], checks: Checks) -> tuple[HumanPassRate, float] | None:
-    """With the share of people's verdicts that the judge's grade leaves unexplained."""
+def estimate(
+    db: Connection, criterion: str, frame: Mapping[str, Result], checks: Checks
+) -> Estimated:
+    """Grades that were not blind count too: to drop them would drop what the judge had failed."""
     judged = {key: result for key, result in frame.items() if result.grade is not None}
-    human = {key: grade for key, grade in checks.grades.items() if key in judged}
+    human = {key: g for key, g in (checks.blind | checks.not_blind).items() if key in judged}
+    skipped = [key for key in checks.skipped if key in judged]
     if not human or len(human) < min(FEWEST_CHECKS, len(judged)):
-        return None
-    places = {key: place for place, key in enumerate(judged)}
+        fewest = counted(min(FEWEST_CHECKS, len(judged)), "grade")
+        return Estimated(obstacle=f"An estimate needs {fewest}.")
+    seen = {one for rater in checks.raters for one in sightings.seen(db, rater, skipped)}
+    if lost := sum(of == criterion for _, of in seen):
+        return Estimated(
+            obstacle=f"Raters skipped {counted(lost, 'sampled response')} whose grade they had "
+            "seen, so the rest is no random sample. Grade those too, for an estimate."
+        )
+    scale, places = scale_of(criterion), {key: place for place, key in enumerate(judged)}
     judge = np.array([result.grade for result in judged.values()])
     passing = np.array([result.passing_grade for result in judged.values()])
 
@@ -81,44 +105,42 @@ def estimate(frame: Mapping[str, Result], checks: Checks) -> tuple[HumanPassRate
         sample, grades = [places[key] for key in given], np.array(list(given.values()))
         # Cases may have passing grades of their own, so the distance from it is what predicts.
         rate = pass_rate(judge - passing, sample, grades >= passing[sample])
-        return rate, mean_grade(judge, sample, grades)
+        return rate, mean_grade(judge, sample, grades, scale)
 
-    gaps = [key for key in checks.passed_over if key in judged]
+    swayed = [key for key in checks.not_blind if key in judged]
     outcomes = [supposing(human)]
-    if gaps:
-        outcomes += [supposing(human | dict.fromkeys(gaps, g)) for g in (GRADES[0], GRADES[-1])]
+    if doubtful := [*skipped, *swayed]:
+        ends = (scale.lowest, scale.highest)
+        outcomes += [supposing(human | dict.fromkeys(doubtful, grade)) for grade in ends]
     rates, means = zip(*outcomes, strict=True)
-    picked = looks_picked(judge, [places[key] for key in (*human, *gaps)])
+    caveats = [
+        looks_picked(judge, [places[key] for key in (*human, *skipped)]) and _LOOKS_PICKED,
+        swayed
+        and f"Not blind: {len(swayed):,} of the {len(human):,} grades were given after seeing "
+        "another's, so the interval allows for any grade there. Taken as given, it would be "
+        f"{rates[0].interval[0]:.0%} to {rates[0].interval[1]:.0%}.",
+        skipped
+        and f"The interval allows for any grade on {counted(len(skipped), 'sampled response')} "
+        "that raters skipped.",
+        checks.changed
+        and f"It leaves out {counted(checks.changed, 'change')} of a grade made after seeing "
+        "another's, and keeps the blind grade.",
+        len(human) < min(_ROUGH_UNDER, len(judged))
+        and f"{len(human)} spot checks give only a rough figure. Grade more to narrow it.",
+        len(judged) < len(frame)
+        and f"It leaves out {counted(len(frame) - len(judged), 'response')} with no judge's grade.",
+    ]
     rate = HumanPassRate(
         estimate=rates[0].value,
         interval=_spanning(rates),
         spot_checks=len(human),
+        not_blind=len(swayed),
         mean_grade=means[0].value,
         mean_grade_interval=_spanning(means),
-        caveats=tuple(_caveats(len(human), len(gaps), len(judged), len(frame), picked)),
+        caveats=tuple(caveat for caveat in caveats if caveat and isinstance(caveat, str)),
     )
-    return rate, rates[0].unexplained
+    return Estimated(rate, rates[0].unexplained)
 
 
 def _spanning(estimates: Sequence[Estimate]) -> tuple[float, float]:
     return min(e.interval[0] for e in estimates), max(e.interval[1] for e in estimates)
-
-
-def _caveats(checks: int, gaps: int, judged: int, responses: int, picked: bool) -> Iterator[str]:
-    if picked:
-        yield (
-            Remark(
-                "These spot checks do not look random: the judge graded them unlike the rest, so "
-                "the estimate may be off.",
-                Fix("Draw a random sample", "spot-check"),
-            )
-        )
-    if gaps:
-        yield (
-            f"The interval allows for any grade on {counted(gaps, 'sampled response')} that "
-            "raters skipped, or had seen a grade for. Someone who has not can close the gap."
-        )
-    if checks < min(_ROUGH_UNDER, judged):
-        yield f"{checks} spot checks give only a rough figure. Grade more to narrow it."
-    if judged < responses:
-        yield f"It leaves out {counted(responses - judged, 'response')} with no judge's grade."

@@ -20,6 +20,7 @@ from evenhand.domain.spot_check import (
     USUAL_SIZE,
     HumanPassRate,
     Sample,
+    first_drawn,
     frame_fingerprint,
     frame_of,
 )
@@ -52,6 +53,8 @@ class RubricSpotCheck:
     """Blind, and as part of the sample."""
     judge: float | None
     human: HumanPassRate | None
+    obstacle: str | None
+    """Why `human` is None."""
     needed: tuple[Precision, ...]
     """For the worst case until there is an estimate, and from then on for this judge."""
 
@@ -77,12 +80,7 @@ class Sampled:
 
     @property
     def sample_ids(self) -> dict[str, int]:
-        """The sample that first drew each response, in the order of grading."""
-        ids: dict[str, int] = {}
-        for sample in self.samples:
-            for key in sample.response_keys:
-                ids.setdefault(key, sample.id)
-        return ids
+        return first_drawn(self.samples)
 
     def add(self, db: Connection, run: Run, keys: Sequence[str]) -> Sample:
         frame = frame_fingerprint(self.frame)
@@ -112,14 +110,14 @@ def spot_check(
                 f"Run {found.id} has {pending:,} still to do, so a sample would not stand for it.",
                 Fix("Finish it", resume=True),
             )
-        standing = {}
+        standing, every = {}, [frame_of(part.results) for part in graded_parts(db, found)]
         for part in graded_parts(db, found, rubric):
             sampled = Sampled.load(db, part)
             wanted = size or (0 if sampled.samples else USUAL_SIZE)
             if margin:
                 needed = _standing(db, sampled, margin).needed
                 wanted = next(one.spot_checks for one in needed if one.margin == margin)
-            _enlarge(db, found, sampled, wanted, seed)
+            _enlarge(db, found, sampled, every, wanted, seed)
             standing[part.name] = _standing(db, sampled, margin)
         return SpotCheck(run=found.id, rubrics=standing)
 
@@ -174,29 +172,44 @@ def _checked_margin(size: int | None, margin: float | str | None) -> float | Non
     raise EvenhandError("The margin must be above 0 and under 50%, such as 0.05 or 5%.")
 
 
-def _enlarge(db: Connection, run: Run, sampled: Sampled, size: int, seed: int) -> None:
+def _enlarge(
+    db: Connection,
+    run: Run,
+    sampled: Sampled,
+    frames: Sequence[dict[str, Result]],
+    size: int,
+    seed: int,
+) -> None:
+    """Its strata are the grades on all rubrics, so that each draws the same responses."""
     taken = sampled.sample_ids
     # In the order of the keys, so that sorting the file changes nothing.
     left = sorted(key for key in sampled.frame if key not in taken)
     if size <= len(taken) or not left:
         return
     own_seed = int(fingerprint(seed, left)[:8], 16)
-    strata = [sampled.frame[key].grade or 0 for key in left]
+    grades = [
+        tuple(-1 if (one := f.get(key)) is None or one.grade is None else one.grade for f in frames)
+        for key in left
+    ]
+    ranks = {together: rank for rank, together in enumerate(sorted(set(grades)))}
+    strata = [ranks[together] for together in grades]
     sampled.add(db, run, [left[n] for n in stratified_sample(strata, size - len(taken), own_seed)])
 
 
 def _standing(db: Connection, sampled: Sampled, margin: float | None = None) -> RubricSpotCheck:
     checks = load_checks(db, sampled.part.criterion, sampled.samples)
-    human, unexplained = estimate(sampled.frame, checks) or (None, 1.0)
+    estimated = estimate(db, sampled.part.criterion, sampled.frame, checks)
+    human, unexplained = estimated.rate, estimated.unexplained
     # The rate within the interval that would take the most checks.
     rate = min(max(0.5, human.interval[0]), human.interval[1]) if human else 0.5
     responses = len(sampled.frame)
     return RubricSpotCheck(
         responses=responses,
         sample=tuple(sampled.frame[key].case for key in sampled.sample_ids),
-        graded=len(checks.grades),
+        graded=len(checks.blind),
         judge=count(sampled.part.results).pass_rate,
         human=human,
+        obstacle=estimated.obstacle,
         needed=tuple(
             Precision(one, checks_needed(one, responses, rate=rate, unexplained=unexplained))
             for one in sorted({*_USUAL_MARGINS, *([margin] if margin else [])}, reverse=True)

@@ -60,7 +60,7 @@ def worth_a_look(
         found = runs.get(db, run)
         for part in graded_parts(db, found, rubric):
             sampled = Sampled.load(db, part)
-            graded = load_checks(db, part.criterion, sampled.samples).grades
+            graded = load_checks(db, part.criterion, sampled.samples).blind
             awaited = {sampled.frame[key].case for key in sampled.sample_ids if key not in graded}
             looks += _looks(part.name, part.results, awaited)
     looks.sort(key=lambda look: [concern not in look.concerns for concern in Concern])
