@@ -49,6 +49,15 @@ RequireTarget = Annotated[
 @app.command()
 def agreement(
     ratings: RatingsFile = None,
+    column_map: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--map",
+            metavar="FIELD=COLUMN",
+            help="Which column is the case, rater, criterion, grade or reason, or is unused. "
+            "May be repeated.",
+        ),
+    ] = None,
     run: Run = None,
     scale: Scale = None,
     workspace: o.Workspace = None,
@@ -68,7 +77,7 @@ def agreement(
     from evenhand.workflows.raters.agreement import agreement
 
     listed = None if full else DIVERGENT_ITEMS_LISTED if as_json else ITEMS_ON_A_SCREEN
-    if ratings or as_json or scale:
+    if ratings or as_json or scale or column_map:
         with listening() as listener:
             result = agreement(
                 ratings,
@@ -76,6 +85,7 @@ def agreement(
                 target=_target(target),
                 listed=listed,
                 scale=scale,
+                map=column_map,
                 workspace=workspace,
                 listener=listener,
             )

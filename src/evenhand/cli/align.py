@@ -17,6 +17,8 @@ def align(
         typer.Option(metavar="R", help="A file or name, for every case. May be repeated."),
     ] = None,
     ratings: o.Ratings = None,
+    column_map: o.Map = None,
+    map_ratings: o.MapRatings = None,
     passing_grade: Annotated[
         int | None, typer.Option(metavar="N", help="Shown, and decides nothing. Default: 5.")
     ] = None,
@@ -72,6 +74,8 @@ def align(
         cases=cases,
         rubric=rubric,
         ratings=ratings,
+        map=column_map,
+        map_ratings=map_ratings,
         ids=ids or (),
         tags=tags or (),
         passing_grade=passing_grade,

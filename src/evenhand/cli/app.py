@@ -3,6 +3,7 @@
 import gc
 import io
 import sys
+from functools import cache
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -11,6 +12,7 @@ from typer.core import TyperGroup
 
 from evenhand.cli.record import record_changes
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.events import noting
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -40,7 +42,8 @@ class Commands(TyperGroup):
 
     def invoke(self, ctx: Any) -> Any:
         try:
-            return super().invoke(ctx)
+            with noting(cache(_note)):
+                return super().invoke(ctx)
         except EvenhandError as fault:
             from evenhand.cli.output import complain
 
@@ -49,6 +52,13 @@ class Commands(TyperGroup):
         except KeyboardInterrupt:
             print("\nInterrupted. What was finished is saved.", file=sys.stderr)
             raise typer.Exit(INTERRUPTED) from None
+
+
+def _note(message: str) -> None:
+    from evenhand.cli.output import listening
+
+    with listening() as listener:
+        listener.notice(message)
 
 
 def _load(name: str) -> Any:

@@ -24,6 +24,7 @@ def convert(
             help="evenhand, kit (the Copilot Studio Kit's .xlsx) or foundry (.jsonl).",
         ),
     ] = "evenhand",
+    column_map: o.Map = None,
     as_json: o.Json = False,
 ) -> None:
     """Write cases in another format, or for the Kit or Foundry.
@@ -35,7 +36,8 @@ def convert(
     from evenhand.workflows.sets import convert as workflow
 
     with listening() as listener:
-        converted = workflow.convert(cases, to=to, layout=layout)
+        converted = workflow.convert(cases, to=to, layout=layout, map=column_map)
+        listener.reading(converted.reading)
         for notice in converted.notices:
             listener.notice(notice)
     show(converted, lambda done: f"Wrote {counted(done.cases, 'case')} to {done.file}.", as_json)

@@ -26,6 +26,18 @@ Ratings = Annotated[
     Path | None,
     Option("--ratings", metavar="FILE", help="Human grades to add, by case id."),
 ]
+Map = Annotated[
+    list[str] | None,
+    Option(
+        "--map",
+        metavar="FIELD=COLUMN",
+        help='Which column is which field, as in utterance="Customer question". May be repeated.',
+    ),
+]
+MapRatings = Annotated[
+    list[str] | None,
+    Option("--map-ratings", metavar="FIELD=COLUMN", help="The same, for the file of --ratings."),
+]
 Repeat = Annotated[
     int | None, Option("--repeat", metavar="N", help="Do each case N times, agent and judge alike.")
 ]

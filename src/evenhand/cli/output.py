@@ -19,6 +19,7 @@ from rich.progress import (
 from rich.text import Text
 
 from evenhand.domain.events import Listener
+from evenhand.domain.reading import Reading, describe
 from evenhand.reports.text import printable
 
 T = TypeVar("T")
@@ -63,6 +64,9 @@ class TerminalListener(Listener):
             self._said.add(message)
             line = Text.assemble(("Note: ", "yellow"), printable(message))
             self._bars.console.print(line, soft_wrap=True)
+
+    def reading(self, reading: Reading) -> None:
+        self._bars.console.print(Text(printable(describe(reading)), "dim"), soft_wrap=True)
 
     def progress(self, task: str, done: int, total: int) -> None:
         with self._lock:

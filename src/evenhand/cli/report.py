@@ -13,6 +13,7 @@ app = typer.Typer()
 def report(
     run: o.RunNumber = None,
     ratings: o.Ratings = None,
+    map_ratings: o.MapRatings = None,
     spot_check: Annotated[
         bool, typer.Option("--spot-check", help="Those grades are a random sample of the run.")
     ] = False,
@@ -54,6 +55,7 @@ def report(
         stored = verbs.report(
             run,
             ratings=ratings,
+            map_ratings=map_ratings,
             spot_check=spot_check,
             workspace=workspace,
             listener=listener,

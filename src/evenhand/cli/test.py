@@ -22,6 +22,7 @@ def test(
     passing_grade: Annotated[
         int | None, typer.Option(metavar="N", help="For cases that name none. Default: 4.")
     ] = None,
+    column_map: o.Map = None,
     ids: o.Only = None,
     tags: o.Tags = None,
     repeat: o.Repeat = None,
@@ -81,6 +82,7 @@ def test(
         queue=queue,
         cases=cases,
         rubric=rubric,
+        map=column_map,
         ids=ids or (),
         tags=tags or (),
         passing_grade=passing_grade,

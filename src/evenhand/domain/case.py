@@ -7,6 +7,7 @@ from typing import Any
 from evenhand.domain.conversation import Exchange, Turn, spoken
 from evenhand.domain.errors import Problem
 from evenhand.domain.rating import FileRating
+from evenhand.domain.reading import Reading
 from evenhand.domain.response import Message, Reply
 from evenhand.domain.written_grade import GivenGrade
 
@@ -140,3 +141,6 @@ class CaseSet:
     problems: list[Problem] = field(default_factory=list)
     """Faults by row. A run reports them together with those that only it can find."""
     notices: list[str] = field(default_factory=list)
+    reading: Reading | None = None
+    drawn_from: int | None = None
+    """Of a random sample: how many cases the file has."""

@@ -8,6 +8,7 @@ from typing import Any
 from evenhand.domain.alignment import Targets
 from evenhand.domain.case import Case
 from evenhand.domain.form import Form
+from evenhand.domain.reading import Reading
 from evenhand.domain.rubric import Rubric
 
 NO_JUDGE = "none"
@@ -44,6 +45,8 @@ class Plan:
     repeat: int = 1
     cache: bool = True
     has_ids: bool = True
+    reading: Reading | None = None
+    """Of its cases. Plans of stored format 0001 have none."""
     replay: bool = False
     """The answers are an earlier run's, and the agent is never asked."""
     rubrics: tuple[int, ...] = ()

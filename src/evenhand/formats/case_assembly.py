@@ -20,14 +20,16 @@ class Assembly:
         self.has_ids = False
         self._problems = problems
 
-    def add_all(self, drafts: Iterable[Draft]) -> None:
+    def add_all(self, drafts: Iterable[Draft], positions: Iterable[int] = ()) -> None:
+        """`positions` are those of a sample's rows in their file, which stand in for ids."""
+        numbers = iter(positions)
         children: dict[str, list[Draft]] = {}
         for draft in drafts:
             if parent := draft.fields.pop("parent", None):
                 children.setdefault(parent, []).append(draft)
             else:
                 self.has_ids |= "id" in draft.fields
-                self.cases.append(self._case(draft, str(len(self.cases) + 1)))
+                self.cases.append(self._case(draft, str(next(numbers, len(self.cases) + 1))))
         for position, case in enumerate(self.cases):
             if case.type is CaseType.MULTI_TURN:
                 self.cases[position] = self._with_children(case, children.pop(case.id, []))

@@ -57,10 +57,45 @@ _FIELDS: dict[str, tuple[Callable[[str], Any], list[str]]] = {
     "human_grade": (cells.grade_or_none, []),
     "human_reason": (str, ["human reasoning"]),
     "ai_grade": (cells.grade_or_none, []),
+    "ai_score": (str, []),
     "ai_rationale": (str, []),
 }
 
-CASE_HEADINGS = Vocabulary({field: aliases for field, (_, aliases) in _FIELDS.items()})
+RETRIEVED = ("retrieved_contexts", "retrieval_context", "retrieved_context", "contexts")
+_OTHER_TOOLS = {
+    "utterance": ["user_input", "inputs", "request"],
+    "response": ["outputs", "predictions", "prediction"],
+    "expected_response": ["target", "targets", "ground_truths", "expected_facts"],
+    "context": list(RETRIEVED),
+}
+"""Ragas, DeepEval, Inspect and MLflow."""
+_TEXTS = ("utterance", "response", "conversation")
+ENVELOPES = {
+    "inputs": ("utterance", "conversation"),
+    "outputs": ("response",),
+    "expectations": ("expected_response",),
+    **dict.fromkeys(("data", "item", "vars"), _TEXTS),
+}
+"""Columns of objects, each with the fields whose absence makes it worth opening."""
+_ENCLOSED = {
+    "outputs": ("response", "context"),
+    "expectations": ("expected_response",),
+    "inputs": ("id", "utterance", "conversation", "history", "context", "expected_response"),
+    **dict.fromkeys(("data", "item", "vars"), ("id", *_TEXTS, "context", "expected_response")),
+}
+
+
+def _borrowed() -> dict[str, list[str]]:
+    headings = {field: list(names) for field, names in _OTHER_TOOLS.items()}
+    for envelope, fields in _ENCLOSED.items():
+        for field in fields:
+            aliases = [] if field == "id" else _FIELDS[field][1]
+            names = (field, *aliases, *_OTHER_TOOLS.get(field, ()))
+            headings.setdefault(field, []).extend(f"{envelope}.{name}" for name in names)
+    return headings
+
+
+CASE_HEADINGS = Vocabulary({field: aliases for field, (_, aliases) in _FIELDS.items()}, _borrowed())
 CELL_READERS = {field: read for field, (read, _) in _FIELDS.items()}
 _ADD_COLUMN = "fill in that column, or add it: the Kit's own export leaves it out"
 

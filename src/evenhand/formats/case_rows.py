@@ -1,19 +1,27 @@
 """The rows of a table as drafts of cases: cells read, but not yet tied to one another."""
 
-from collections.abc import Collection, Iterator
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from evenhand.domain.case import RecordedGrade
 from evenhand.domain.errors import Problem
 from evenhand.domain.rating import UNNAMED_RATER, FileRating
-from evenhand.formats.case_fields import CASE_HEADINGS, CELL_READERS
-from evenhand.formats.conversation import conversation_fields
-from evenhand.formats.headings import column_letters
+from evenhand.domain.wording import listed
+from evenhand.formats.case_columns import case_columns, is_own, spare_context
+from evenhand.formats.case_fields import CELL_READERS
+from evenhand.formats.cells import retrieved_passages, score_or_none
+from evenhand.formats.conversations.messages import conversation_fields, messages_in
+from evenhand.formats.conversations.transcript import LeftOut, left_out_notes
+from evenhand.formats.headings import column_names, heading_key
+from evenhand.formats.json_text import cell_text, nested_value
 from evenhand.formats.table import Table
 
-_MAIN_FIELDS = frozenset({"id", "utterance", "response", "conversation", "steps"})
-_STEP_FIELDS = ("order", "critical")
+_PROSE = ("utterance", "response", "expected_response", "context")
+_AFTER_A_COMMA = re.compile(r" [^\W\d_]")
+_LISTS_OF_ANSWERS = ("target", "targets", "groundtruths", "expectedfacts")
 _LOST_TO_EXCEL = "#NAME?"
 _RETYPE = "Excel took this text for a formula (#NAME?); type it again with an apostrophe in front"
 _OFTEN_REPEATED = frozenset({"utterance", "context", "expected_response", "group", "rubric"})
@@ -36,50 +44,113 @@ class DraftReader:
     def __init__(self, table: Table, problems: list[Problem], *, of_steps: bool = False) -> None:
         self._table = table
         self._problems = problems
-        columns = CASE_HEADINGS.match(table.headings, table.source)
-        self._columns = dict(columns.index)
-        if not _MAIN_FIELDS & self._columns.keys():
-            raise table.lacks("cases need a column named utterance, response or id")
-        others = list(columns.others)
-        if not of_steps and "parent" not in self._columns:
-            others += [self._columns.pop(name) for name in _STEP_FIELDS if name in self._columns]
-        self._others = _named(table.headings, sorted(others))
+        self.columns = case_columns(table, of_steps=of_steps)
+        self._spare = spare_context(table, self.columns)
+        self._others = list(column_names(table.headings, self.columns.others).items())
+        self._readers = [(f, at, self._reader(f, at)) for f, at in self.columns.index.items()]
+        self._is_foreign = not is_own(table)
         self._shared: dict[str, str] = {}
-        self.notices = columns.notices
+        self._split: list[str] = []
+        self._left_out: LeftOut = Counter()
+        self.filled: set[int] = set()
+        """The columns that have given a case its context."""
 
     @property
     def fields(self) -> Collection[str]:
-        return self._columns.keys()
+        return self.columns.index.keys()
+
+    @property
+    def spare(self) -> int | None:
+        """The column of retrieved passages, if it has stood in for an empty context."""
+        return self._spare if self._spare in self.filled else None
+
+    def notices(self) -> Iterator[str]:
+        """Complete once the rows have been read."""
+        yield from self.columns.notices
+        yield from left_out_notes(self._left_out)
+        if self._split:
+            yield (
+                f"A comma may have split a text in two, since a cell starts with a space "
+                f"({listed(self._split)}). Put quotation marks around text that holds a comma."
+            )
 
     def __iter__(self) -> Iterator[Draft]:
-        for number, cells in self._table.rows:
+        index, table = self.columns.index, self._table
+        watched = self._after_prose() if table.delimited and self._is_foreign else []
+        for number, cells in table.rows:
             extra = {name: cells[column] for name, column in self._others if cells[column].strip()}
-            draft = Draft(self._table.place(number), {}, extra)
-            for name, column in self._columns.items():
+            draft = Draft(table.place(number), {}, extra)
+            for name, column, read in self._readers:
                 if (text := cells[column]) and not text.isspace():
-                    self._read(draft, name, text)
+                    self._read(draft, name, column, read, text)
+            if "context" in draft.fields:
+                self.filled.add(index.get("context", -1))
+            elif self._spare is not None and (text := cells[self._spare]).strip():
+                self._read(draft, "context", self._spare, retrieved_passages, text)
+                self.filled.add(self._spare)
+            if any(
+                _AFTER_A_COMMA.match(cells[at]) and cells[at - 1][-1:].isalnum() for at in watched
+            ):
+                self._split.append(draft.place)
+            if self._is_foreign:
+                self._read_messages(draft)
             _set_grades_apart(draft)
             yield draft
 
-    def _read(self, draft: Draft, name: str, text: str) -> None:
+    def _after_prose(self) -> list[int]:
+        columns = (self.columns.index[name] + 1 for name in _PROSE if name in self.fields)
+        return [column for column in columns if column < len(self._table.headings)]
+
+    def _reader(self, name: str, column: int) -> Callable[[str], Any]:
+        key = heading_key(self._table.headings[column].rpartition(".")[2])
+        if (name == "context" and key != "context") or (
+            name in _PROSE and key in _LISTS_OF_ANSWERS
+        ):
+            return retrieved_passages
+        return self._conversation if name == "conversation" else CELL_READERS[name]
+
+    def _conversation(self, text: str) -> dict[str, Any]:
+        return conversation_fields(text, self._left_out)
+
+    def _read(
+        self, draft: Draft, name: str, column: int, read: Callable[[str], Any], text: str
+    ) -> None:
         try:
             if text == _LOST_TO_EXCEL and name in ("utterance", "response"):
                 raise ValueError(_RETYPE)
-            value = CELL_READERS[name](text)
-            if name == "conversation":
-                # A column of its own says more than the conversation does.
-                given = {key: one for key, one in conversation_fields(text).items() if one}
-                draft.fields = given | draft.fields
-                return
+            value = read(text)
         except ValueError as error:
-            heading = self._table.headings[self._columns[name]]
-            self._problems.append(Problem(draft.place, f"{heading}: {error}"))
+            self._problems.append(Problem(draft.place, f"{self._table.headings[column]}: {error}"))
             draft.faulty = True
             return
-        if value is not None:
+        if name == "conversation":
+            # A column of its own says more than the conversation does.
+            draft.fields = {key: one for key, one in value.items() if one} | draft.fields
+        elif value is not None:
             # Many cases share one long source, which is then held once.
             shared = name in _OFTEN_REPEATED
             draft.fields[name] = self._shared.setdefault(value, value) if shared else value
+
+    def _read_messages(self, draft: Draft) -> None:
+        """An utterance or a response that is written as chat messages is read as their text."""
+        fields = draft.fields
+        asked, answered = (_messages(fields.get(name, "")) for name in ("utterance", "response"))
+        if not (asked or answered):
+            return
+        column = self.columns.index.get("utterance" if asked else "response", 0)
+        utterance = fields.pop("utterance", "")
+        if answered:
+            del fields["response"]
+        said = asked or [{"role": "user", "content": utterance or "?"}]
+        self._read(draft, "conversation", column, self._conversation, cell_text(said + answered))
+        if not (asked or utterance):
+            draft.fields.pop("utterance", None)
+
+
+def _messages(text: str) -> list[Any]:
+    if text[:1] not in ("[", "{") or not ("role" in text or "type" in text):
+        return []
+    return messages_in(nested_value(text)) or []
 
 
 def _set_grades_apart(draft: Draft) -> None:
@@ -90,16 +161,9 @@ def _set_grades_apart(draft: Draft) -> None:
         draft.ratings.append(FileRating("", UNNAMED_RATER, grade, None, reason))
     if "ai_grade" in fields:
         grade, rationale = fields.pop("ai_grade"), fields.pop("ai_rationale", None)
-        draft.recorded.append(RecordedGrade(grade=grade, rationale=rationale))
-    for name in ("human_reason", "ai_rationale"):
+        if (score := score_or_none(fields.get("ai_score", ""))) is not None:
+            del fields["ai_score"]
+        draft.recorded.append(RecordedGrade(grade=grade, score=score, rationale=rationale))
+    for name in ("human_reason", "ai_score", "ai_rationale"):
         if name in fields:
             draft.extra[name] = fields.pop(name)
-
-
-def _named(headings: list[str], columns: list[int]) -> list[tuple[str, int]]:
-    """Each column under a name of its own, though its heading is empty or used twice."""
-    named: dict[str, int] = {}
-    for column in columns:
-        name, letters = headings[column], f"column {column_letters(column)}"
-        named[f"{name} ({letters})" if name in named else name or letters] = column
-    return list(named.items())

@@ -1,47 +1,119 @@
 """Cases from a file or from Python values, in any of the layouts that headings reveal."""
 
+import random
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from os import PathLike
 from pathlib import Path
+from typing import Any, TypeVar
 
 from evenhand.domain.case import Case, CaseSet
 from evenhand.domain.errors import Problem
+from evenhand.domain.events import noting
+from evenhand.domain.reading import Reading
 from evenhand.domain.wording import counted, listed
 from evenhand.formats import foundry, kit, own_layout
 from evenhand.formats.case_assembly import Assembly
+from evenhand.formats.case_columns import hints, is_own, with_envelopes_opened
 from evenhand.formats.case_fields import CASE_HEADINGS, has_texts
 from evenhand.formats.case_rows import Draft, DraftReader
-from evenhand.formats.headings import heading_key
-from evenhand.formats.table import Table, read_table, table_of
-from evenhand.formats.text import PathName, refusal
+from evenhand.formats.column_map import NO_MAP, ColumnMap, mapped
+from evenhand.formats.conversations.files import conversation_records
+from evenhand.formats.conversations.rows import joined
+from evenhand.formats.headings import column_names, heading_key
+from evenhand.formats.table import Table, TableLike, open_table, table_of_records
+from evenhand.formats.text import refusal
+
+T = TypeVar("T")
 
 
-def read_cases(path: PathName) -> CaseSet:
-    """Faults of the whole file are raised. Faults by row are in the set's `problems`."""
-    return cases_of(read_table(path, is_case_heading), Path(path).name)
+def read_cases(
+    given: TableLike, column_map: ColumnMap = NO_MAP, sample: tuple[int, int] | None = None
+) -> CaseSet:
+    """Faults of the whole file are raised. Faults by row are in the set's `problems`.
+
+    `sample` is a size and a seed. From CSV and JSON Lines, only the rows drawn are kept or checked.
+    """
+    table = cases_table(given, "cases", column_map, lazy=sample is not None)
+    name = Path(table.source).name
+    if sample is None:
+        return cases_of(table, name)
+    said = table.assigned.fields if table.assigned else {}
+    if is_own(table) or "parent" in (*said, *map(CASE_HEADINGS.field, table.headings)):
+        whole = cases_of(table, name)  # A case may have several rows.
+        cases, count = draw(whole.cases, *sample)
+        return replace(whole, cases=[case for _, case in cases], drawn_from=count)
+    rows, count = draw(table.rows, *sample)
+    table = replace(table, rows=(row for _, row in rows))
+    return replace(cases_of(table, name, positions=[at for at, _ in rows]), drawn_from=count)
 
 
-def case_set(rows: Iterable[Mapping[str, object]], name: str) -> CaseSet:
+def case_set(rows: TableLike, name: str, column_map: ColumnMap = NO_MAP) -> CaseSet:
     """The set that a file with these records would give."""
-    return cases_of(table_of(rows, name), name)
+    return cases_of(cases_table(rows, name, column_map), name)
+
+
+def draw(items: Iterable[T], size: int, seed: int) -> tuple[list[tuple[int, T]], int]:
+    """A random sample in one pass: each with its position from 1, in order. Then their number."""
+    chance, count = random.Random(seed), 0
+    drawn: list[tuple[int, T]] = []
+    for count, item in enumerate(items, 1):
+        if count <= size:
+            drawn.append((count, item))
+        elif (place := chance.randrange(count)) < size:
+            drawn[place] = (count, item)
+    return sorted(drawn, key=lambda pair: pair[0]), count
 
 
 def is_case_heading(heading: str) -> bool:
     return CASE_HEADINGS.knows(heading.removeprefix(foundry.INPUT_PREFIX))
 
 
-def cases_of(table: Table, name: str, *, for_a_run: bool = False) -> CaseSet:
+def cases_table(
+    given: TableLike, name: str, column_map: ColumnMap = NO_MAP, *, lazy: bool = False
+) -> Table:
+    def known(heading: str) -> bool:
+        return is_case_heading(heading) or column_map.reaches(heading)
+
+    def adapt(record: Mapping[str, Any]) -> list[object]:
+        """Fields that hold one conversation are joined, unless the user has named one."""
+        whole = joined(record)
+        is_named = whole is not record and any(
+            column_map.reaches(k) for k in record if k not in whole
+        )
+        return [record if is_named else whole]
+
+    notes: list[str] = []
+    with noting(notes.append):
+        traces = conversation_records(given) if isinstance(given, str | PathLike) else None
+    if traces:
+        table = table_of_records(str(given), traces)
+        table.notices.extend(notes)
+    else:
+        table = open_table(given, name, known, adapt, lazy=lazy)
+    return mapped(with_envelopes_opened(table, column_map), CASE_HEADINGS, column_map)
+
+
+def cases_of(
+    table: Table, name: str, *, for_a_run: bool = False, positions: Iterable[int] = ()
+) -> CaseSet:
     """`for_a_run` reads an export for its grades alone: see `own_layout.restored`."""
     problems: list[Problem] = []
-    notices = list(table.notices)
+    notices: list[str] = []
+    scored = foundry.is_results(table.headings)
+    reader = DraftReader(foundry.as_cases(table) if scored else table, problems)
     assembly = Assembly(problems)
-    assembly.add_all(_drafts(table, problems, notices, for_a_run))
+    assembly.add_all(_drafts(table, reader, problems, notices, for_a_run), positions)
     problems += table.problems
     if not assembly.cases and not problems:
         raise refusal(table.source, "there are no cases below the headings; add at least one")
     notices += _cannot_fail(assembly.cases)
     if sheets := [repr(name) for name, found in table.unread_sheets.items() if has_texts(found)]:
         notices.append(f"Only one sheet of cases is read, not {', '.join(sheets)}.")
+    names = column_names(table.headings)
+    if not scored:
+        notices += hints(table, reader.columns, names)
     return CaseSet(
         name=name,
         cases=assembly.cases,
@@ -49,31 +121,46 @@ def cases_of(table: Table, name: str, *, for_a_run: bool = False) -> CaseSet:
         ratings=assembly.ratings,
         places=assembly.places,
         problems=sorted(problems, key=_in_file_order),
-        notices=notices,
+        notices=[*table.notices, *reader.notices(), *notices],
+        reading=_reading(table, reader, name, assembly.cases),
     )
 
 
 def _drafts(
-    table: Table, problems: list[Problem], notices: list[str], for_a_run: bool
+    table: Table, reader: DraftReader, problems: list[Problem], notices: list[str], for_a_run: bool
 ) -> Iterable[Draft]:
     keys = set(map(heading_key, table.headings))
-    scored = foundry.is_results(table.headings)
-    reader = DraftReader(foundry.as_cases(table) if scored else table, problems)
-    notices += reader.notices
-    if "conversation" in reader.fields:
-        notices.append("Each conversation is graded on its last answer; the rest is its history.")
     if {"testmethodtype1", "result1"} <= keys:
         notices.append(
             "Copilot Studio's own results are Pass or Fail, not grades from 1 to 5, "
             "so they are only kept for export."
         )
-    if scored:
+    if foundry.is_results(table.headings):
         return foundry.with_scores(list(reader), notices)
     if kit.is_kit(keys):
         return kit.with_rules(reader, notices)
-    if own_layout.is_own(keys):
+    if is_own(table):
         return own_layout.restored(reader, keys, problems, notices, for_a_run=for_a_run)
     return reader
+
+
+def _reading(table: Table, reader: DraftReader, name: str, cases: list[Case]) -> Reading:
+    names = {column: heading for heading, column in column_names(table.headings).items()}
+    index = dict(reader.columns.index)
+    if reader.spare is not None and index.get("context") not in reader.filled:
+        index["context"] = reader.spare
+    columns = {field: names[column] for field, column in index.items()}
+    if reader.spare not in (None, index.get("context")):
+        columns["context"] += f" or {names[reader.spare]}"
+    used = {*index.values(), reader.spare}
+    unused = [
+        n for c, n in names.items() if c not in used and (table.headings[c] or table.first_cells(c))
+    ]
+    if is_own(table):
+        unused = [heading for heading in unused if heading not in own_layout.RESULT_HEADINGS]
+    if foundry.is_results(table.headings):
+        unused = foundry.without_scores(unused, cases)
+    return Reading(file=name, columns=columns, unused=tuple(unused), encoding=table.encoding)
 
 
 def _cannot_fail(cases: Iterable[Case]) -> Iterator[str]:

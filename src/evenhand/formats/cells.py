@@ -8,10 +8,10 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from evenhand.domain.scale import Scale
+from evenhand.domain.scale import HIGHEST, LOWEST, Scale
 from evenhand.domain.written_grade import read_grade
 from evenhand.formats.headings import heading_key
-from evenhand.formats.json_text import cell_text, parse_json
+from evenhand.formats.json_text import cell_text, nested_value, parse_json
 
 Choice = TypeVar("Choice", bound=StrEnum)
 
@@ -31,6 +31,22 @@ def grade_or_none(text: str, scale: Scale | None = None) -> int | None:
     if typed.lower() in _NO_GRADE:
         return None
     return scale.parse(typed) if scale else read_grade(typed)
+
+
+def is_grade(text: str, scale: Scale | None = None, *, or_blank: bool = False) -> bool:
+    try:
+        return grade_or_none(text, scale) is not None or or_blank
+    except ValueError:
+        return False
+
+
+def score_or_none(text: str) -> float | None:
+    """A judge's finer grade. None for anything else that a column named score may hold."""
+    try:
+        score = float(text.replace(",", "."))
+    except ValueError:
+        return None
+    return score if LOWEST <= score <= HIGHEST else None
 
 
 def plain_name(name: str) -> str:
@@ -126,6 +142,20 @@ def passages(text: str) -> str | None:
     """Text as it is; a JSON list of texts as paragraphs."""
     listed = _json_texts(text)
     return text if listed is None else "\n\n".join(listed) or None
+
+
+def retrieved_passages(text: str) -> str | None:
+    """As other tools write them: also in Python's notation, or each in an object."""
+    items = nested_value(text)
+    if not isinstance(items, list):
+        return text
+    return "\n\n".join(filter(None, map(_passage, items))) or None
+
+
+def _passage(item: object) -> str:
+    if isinstance(item, dict):
+        item = next((item[key] for key in ("content", "page_content", "text") if key in item), item)
+    return cell_text(item)
 
 
 def _json_texts(text: str) -> list[str] | None:

@@ -6,53 +6,38 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
 
 from evenhand.formats import limits
 from evenhand.formats.headings import ROWS_SEARCHED, Recogniser, Row, find_headings
-from evenhand.formats.text import PathName, open_text, refusal
+from evenhand.formats.text import TextFile, refusal
 
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[\s,;]*', re.IGNORECASE)
 _LINES_SAMPLED = 200
 
 
-def delimited_rows(path: PathName, known: Recogniser, notices: list[str]) -> Iterator[Row]:
+def delimited_rows(file: TextFile, known: Recogniser) -> Iterator[Row]:
     """The rows that hold anything. A cell with line breaks is still one row."""
     # The limit is the whole process's, so one that the host program has raised is left alone.
     csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
-    with open_text(path) as stream:
-        if stream.encoding == "cp1252":  # Its neighbours cannot be told from it.
-            notices.append(
-                f"{Path(path).name} is not UTF-8, so it is read as Windows-1252. "
-                "If its accents look wrong, save it as CSV UTF-8."
-            )
-        lines = _lines(stream, path)
-        sample = list(islice(lines, _LINES_SAMPLED))
-        separators = ",;\t|" if Path(path).suffix.lower() == ".csv" else "\t,;|"
-        if sample and (stated := _SEPARATOR_LINE.fullmatch(sample[0])):
-            separators, sample = stated[1], sample[1:]
-        separator = max(separators, key=lambda one: _fit(_first_rows(sample, one), known))
-        reader = csv.reader(
-            chain(sample, lines),
-            delimiter=separator,
-            skipinitialspace=_is_padded(_first_rows(sample, separator), known),
-            strict=True,
-        )
-        number = 0
-        try:
-            for number, cells in enumerate(reader, 1):
-                if cells and (cells[0].strip() or "".join(cells).strip()):
-                    yield number, cells
-        except csv.Error as error:
-            raise refusal(path, _explain(error), f"row {number + 1}") from None
-
-
-def _lines(stream: TextIO, path: PathName) -> Iterator[str]:
-    """A line is split whole, at many times its size, before its cells can be counted."""
-    while line := stream.readline(limits.LINE_CHARACTERS + 1):
-        if len(line) > limits.LINE_CHARACTERS:
-            raise refusal(path, limits.LONG_LINE)
-        yield line
+    lines = file.lines()
+    sample = list(islice(lines, _LINES_SAMPLED))
+    separators = ",;\t|" if Path(file.path).suffix.lower() == ".csv" else "\t,;|"
+    if sample and (stated := _SEPARATOR_LINE.fullmatch(sample[0])):
+        separators, sample = stated[1], sample[1:]
+    separator = max(separators, key=lambda one: _fit(_first_rows(sample, one), known))
+    reader = csv.reader(
+        chain(sample, lines),
+        delimiter=separator,
+        skipinitialspace=_is_padded(_first_rows(sample, separator), known),
+        strict=True,
+    )
+    number = 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            if cells and (cells[0].strip() or "".join(cells).strip()):
+                yield number, cells
+    except csv.Error as error:
+        raise refusal(file.path, _explain(error), f"row {number + 1}") from None
 
 
 def _first_rows(lines: Iterable[str], separator: str) -> list[Row]:

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from evenhand.domain.case import RecordedGrade
+from evenhand.domain.case import Case, RecordedGrade
+from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.formats.case_fields import CASE_HEADINGS
 from evenhand.formats.case_rows import Draft
-from evenhand.formats.cells import grade_or_none
+from evenhand.formats.cells import grade_or_none, is_grade
 from evenhand.formats.table import Table
 
 INPUT_PREFIX = "inputs."
@@ -64,9 +65,9 @@ def with_scores(drafts: list[Draft], notices: list[str]) -> list[Draft]:
         off_scale = 0
         for draft in drafts:
             text = draft.extra.get(score.heading, "")
-            if not _is_grade(text):
+            if not is_grade(text, ONE_TO_FIVE, or_blank=True):
                 off_scale += 1
-            elif grade := grade_or_none(text):
+            elif (grade := grade_or_none(text, ONE_TO_FIVE)) is not None:
                 rationale = draft.extra.get(score.reason_heading)
                 draft.recorded.append(
                     RecordedGrade(
@@ -83,6 +84,16 @@ def with_scores(drafts: list[Draft], notices: list[str]) -> list[Draft]:
     if unread:
         notices.append(f"Foundry's scores for {', '.join(unread)} are not grades from 1 to 5.")
     return drafts
+
+
+def without_scores(headings: list[str], cases: list[Case]) -> list[str]:
+    """Without the columns of the evaluators that gave recorded grades."""
+    criteria = {grade.criterion for case in cases for grade in case.recorded_grades}
+    evaluators = {
+        parts[1] for h in headings if len(parts := h.split(".")) > 2 and criteria & {*parts[1:]}
+    }
+    read = tuple(f"{_OUTPUT_PREFIX}{evaluator}." for evaluator in evaluators)
+    return [heading for heading in headings if not heading.startswith(read)]
 
 
 def _scores(drafts: list[Draft]) -> tuple[list[_Score], list[str]]:
@@ -110,12 +121,5 @@ def _scores(drafts: list[Draft]) -> tuple[list[_Score], list[str]]:
 def _holds_grades(drafts: list[Draft], heading: str) -> bool:
     """A column of nothing but ones is more likely a pass flag."""
     texts = {draft.extra.get(heading, "") for draft in drafts}
-    return all(map(_is_grade, texts)) and any((grade_or_none(text) or 0) > 1 for text in texts)
-
-
-def _is_grade(text: str) -> bool:
-    try:
-        grade_or_none(text)
-    except ValueError:
-        return False
-    return True
+    are_grades = all(is_grade(text, ONE_TO_FIVE, or_blank=True) for text in texts)
+    return are_grades and any((grade_or_none(text) or 0) > 1 for text in texts)

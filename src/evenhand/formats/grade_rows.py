@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from evenhand.domain.errors import InputError, Problem
 from evenhand.domain.names import canonical
+from evenhand.domain.scale import HIGHEST, Scale
 from evenhand.formats.case_fields import has_texts
 from evenhand.formats.cells import grade_or_none, plain_name
 from evenhand.formats.headings import Vocabulary, heading_key
@@ -15,6 +16,7 @@ CASE_ALIASES = ("id", "case id")
 CRITERION_ALIASES = ("criteria", "dimension", "metric")
 GRADE_ALIASES = ("rating", "score")
 _TOTALS = frozenset({"total", "totals", "grandtotal", "sum", "mean", "average", "median"})
+_SLOTS = HIGHEST + 1
 
 Entry = tuple[int, str, str, str, str, str]
 """A row's number, then the case, grader, grade, criterion and reason as typed."""
@@ -32,7 +34,7 @@ class Spellings(dict[str, str]):
         self._first: dict[str, str] = {}
 
     def __missing__(self, typed: str) -> str:
-        name = unicodedata.normalize("NFC", " ".join(typed.split()))
+        name = unicodedata.normalize("NFKC", " ".join(typed.split()))
         plain = plain_name(name)
         self[typed] = self._first.setdefault(self._fold(plain), plain if self._plain else name)
         return self[typed]
@@ -69,7 +71,12 @@ def long_entries(table: Table, columns: Mapping[str, int], grader: str) -> Itera
 
 
 def checked_grades(
-    table: Table, entries: Iterable[Entry], grader: str, *, unnamed: str | None
+    table: Table,
+    entries: Iterable[Entry],
+    grader: str,
+    *,
+    unnamed: str | None,
+    scale: Scale | None = None,
 ) -> Iterator[Grade]:
     """The grades given, each once. Every fault is raised together, after the last grade.
 
@@ -83,7 +90,7 @@ def checked_grades(
     for number, typed_case, typed_grader, typed_grade, typed_criterion, reason in entries:
         who, criterion = graders[typed_grader], criteria[typed_criterion]
         try:
-            if (grade := grade_or_none(typed_grade)) is None:
+            if (grade := grade_or_none(typed_grade, scale)) is None:
                 continue
             if not (case := typed_case.strip()):
                 raise ValueError("this grade has no case; fill in its id")
@@ -97,10 +104,10 @@ def checked_grades(
             column = given[who, criterion] = {}
         if case not in column:
             # The row and the grade in one integer: a million tuples would cost 60 MB more.
-            column[case] = number * 10 + grade
+            column[case] = number * _SLOTS + grade
             yield case, who or unnamed or "", grade, criterion or None, reason.strip() or None
-        elif column[case] % 10 != grade:
-            first_row, first_grade = divmod(column[case], 10)
+        elif column[case] % _SLOTS != grade:
+            first_row, first_grade = divmod(column[case], _SLOTS)
             item = f"case {case!r} on {criterion}" if criterion else f"case {case!r}"
             message = (
                 f"{who or f'the {grader}'} grades {item} {grade} here, but {first_grade} on "

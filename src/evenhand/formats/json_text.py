@@ -1,10 +1,16 @@
 """JSON values as the text of a cell, with numbers as they were typed."""
 
+import ast
 import json
+import re
 from collections.abc import Iterable, Mapping
+from numbers import Real
 from typing import Any
 
 from evenhand.formats import limits
+
+_LONGEST_LITERAL = 1_000_000
+_BETWEEN_TEXTS = re.compile(r"""('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")(\s+(?=['"]))?""")
 
 
 class Token(str):
@@ -41,6 +47,25 @@ def parse_json(text: str) -> Any:
         raise ValueError(limits.TOO_DEEP) from None
 
 
+def nested_value(text: str) -> Any:
+    """The list or object that a cell holds, as JSON or as pandas prints one. Otherwise None."""
+    if not text.lstrip().startswith(("[", "{")):
+        return None
+    try:
+        return parse_json(text)
+    except ValueError:
+        if "'" not in text or len(text) > _LONGEST_LITERAL:
+            return None
+    try:
+        # NumPy parts an array's texts by spaces alone, which Python would join into one.
+        value = ast.literal_eval(
+            _BETWEEN_TEXTS.sub(lambda m: m[1] + "," * bool(m[2]), text.strip())
+        )
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return None
+    return value if isinstance(value, list | dict) else None
+
+
 def cell_text(value: object) -> str:
     """Text as it is, nothing for a missing value, and JSON for the rest. Raises ValueError."""
     if _is_missing(value):
@@ -68,6 +93,8 @@ def to_json(value: Any, depth: int = 0) -> str:
         return "[" + ", ".join(to_json(item, depth + 1) for item in value) + "]"
     if _is_missing(value):
         return "null"
+    if isinstance(value, Real) and hasattr(value, "item"):  # NumPy's numbers
+        value = value.item()
     return _quote(value if isinstance(value, int | float) else str(value))
 
 

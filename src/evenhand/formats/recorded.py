@@ -1,9 +1,14 @@
 """Grades that another tool's judge gave: a file of them, a cases file, or Foundry's results."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from evenhand.domain.case import RecordedGrade
 from evenhand.domain.errors import InputError
+from evenhand.domain.events import note
 from evenhand.formats import foundry, own_layout
 from evenhand.formats.cases import cases_of
+from evenhand.formats.cells import is_grade, score_or_none
 from evenhand.formats.grade_rows import (
     CASE_ALIASES,
     CRITERION_ALIASES,
@@ -12,7 +17,7 @@ from evenhand.formats.grade_rows import (
     long_entries,
     refuse_further_sheets,
 )
-from evenhand.formats.headings import Vocabulary, heading_key
+from evenhand.formats.headings import Row, Vocabulary, heading_key
 from evenhand.formats.table import Table, read_table
 from evenhand.formats.text import PathName, refusal
 
@@ -33,7 +38,9 @@ def read_recorded_grades(path: PathName) -> dict[str, list[RecordedGrade]]:
     refuse_further_sheets(table, _HEADINGS)
     grades = _from_cases(table) if _is_cases(table) else _from_grades(table)
     if not grades:
-        raise refusal(table.source, "it holds no judge's grades from 1 to 5; add at least one")
+        raise refusal(table.source, "it holds no judge's grades; add at least one")
+    for notice in table.notices:
+        note(notice)
     return grades
 
 
@@ -61,12 +68,29 @@ def _from_grades(table: Table) -> dict[str, list[RecordedGrade]]:
     columns = _HEADINGS.match(table.headings, table.source).index
     if not {"case", "grade"} <= columns.keys():
         raise table.lacks("recorded grades need the columns case and grade")
-    entries = long_entries(table, columns, "judge")
+    keys = list(map(heading_key, table.headings))
+    finer = next((keys.index(key) for key in ("score", "aiscore") if key in keys), columns["grade"])
+    has_scores = finer != columns["grade"] and all(
+        score_or_none(text) is not None or is_grade(text, or_blank=True)
+        for text in table.first_cells(finer)
+    )
+    score: float | None = None
+
+    def noting_scores(rows: Iterator[Row]) -> Iterator[Row]:
+        """Each row gives at most one grade, before the next row is read."""
+        nonlocal score
+        for row in rows:
+            score = score_or_none(row[1][finer])
+            yield row
+
+    rows = noting_scores(table.rows) if has_scores else table.rows
+    entries = long_entries(replace(table, rows=rows), columns, "judge")
     grades: dict[str, list[RecordedGrade]] = {}
     for case, judge, grade, criterion, reason in checked_grades(
         table, entries, "judge", unnamed=""
     ):
-        grades.setdefault(case, []).append(
-            RecordedGrade(grade=grade, rationale=reason, criterion=criterion, judge=judge or None)
+        recorded = RecordedGrade(
+            grade=grade, score=score, rationale=reason, criterion=criterion, judge=judge or None
         )
+        grades.setdefault(case, []).append(recorded)
     return grades

@@ -2,20 +2,27 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, TypeVar
 
-from evenhand.domain.errors import InputError, Problem
+from evenhand.domain.errors import EvenhandError, InputError, Problem
 from evenhand.formats import limits
 from evenhand.formats.headings import Row, heading_key
 from evenhand.formats.json_text import Token, cell_text, parse_json
-from evenhand.formats.text import PathName, open_text, read_text, refusal
+from evenhand.formats.text import TextFile, refusal
 from evenhand.formats.yaml_text import Node, read_yaml
 
 T = TypeVar("T")
+Adapter = Callable[[Mapping[str, Any]], Iterable[object]]
+"""Turns another tool's record into the rows that it stands for. Raises ValueError."""
 
-_LIST_KEYS = ("cases", "testcases", "tests", "rows", "ratings", "results", "items", "data")
+_LIST_KEYS = (
+    *("cases", "testcases", "tests", "rows", "ratings", "samples", "goldens", "records"),
+    *("results", "items", "data"),
+)
 _HARMLESS_KEYS = frozenset({"name", "description", "version", "schema", "metrics", "studiourl"})
 _JSON_TOKEN = re.compile(r"true|false|-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 
@@ -28,34 +35,43 @@ class Records:
     notices: list[str] = field(default_factory=list)
 
 
-def json_records(path: PathName) -> Records:
+def json_records(file: TextFile) -> Records:
     """One document, or one on each line: people use either under either name."""
-    with open_text(path) as stream:
-        filled = (line for line in stream if line.strip())
-        first, second = next(filled, None), next(filled, None)
-    if first is None or (second and first.lstrip()[0] == "{" and second.lstrip()[0] == "{"):
-        return Records(_json_lines(path), "line")
+    if _has_json_lines(file):
+        return Records(_JsonLines(file), "line")
     try:
-        document = parse_json(read_text(path))
+        document = parse_json(file.read())
     except ValueError as error:
         place = f"line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
-        raise refusal(path, _explain(error), place) from None
+        raise refusal(file.path, _explain(error), place) from None
     document, notices = _unwrap(document) if isinstance(document, dict) else (document, [])
     entries = document if isinstance(document, list) else [document]
-    return Records(enumerate(entries, 1), "item", notices)
+    return Records(list(enumerate(entries, 1)), "item", notices)
 
 
-def _json_lines(path: PathName) -> Iterator[tuple[int, object]]:
-    problems = []
-    with open_text(path) as stream:
-        for number, line in enumerate(stream, 1):
+def _has_json_lines(file: TextFile) -> bool:
+    with file.open() as stream:
+        pieces = iter(lambda: stream.readline(limits.LINE_CHARACTERS + 1), "")
+        starts = [line.lstrip()[0] for line in islice(filter(str.strip, pieces), 2)]
+    return starts in ([], ["{", "{"])
+
+
+@dataclass(frozen=True, slots=True)
+class _JsonLines:
+    """Read from the file each time, so that none need be kept."""
+
+    file: TextFile
+
+    def __iter__(self) -> Iterator[tuple[int, object]]:
+        problems = []
+        for number, line in enumerate(self.file.lines(), 1):
             if line.strip():
                 try:
                     yield number, parse_json(line)
                 except ValueError as error:
                     problems.append(Problem(f"line {number}", _explain(error)))
-    if problems:
-        raise InputError(str(path), problems)
+        if problems:
+            raise InputError(str(self.file.path), problems)
 
 
 def _explain(error: ValueError) -> str:
@@ -67,14 +83,14 @@ def _explain(error: ValueError) -> str:
     )
 
 
-def yaml_records(path: PathName) -> Records:
-    root = read_yaml(path)
+def yaml_records(file: TextFile) -> Records:
+    root = read_yaml(file)
     notices: list[str] = []
     if isinstance(root.value, dict):
         inner, notices = _unwrap(root.value)
         root = inner if isinstance(inner, Node) else root
     nodes = root.value if isinstance(root.value, list) else [root]
-    return Records(((node.line, _as_json(node)) for node in nodes), "line", notices)
+    return Records([(node.line, _as_json(node)) for node in nodes], "line", notices)
 
 
 def _as_json(node: Node) -> Any:
@@ -90,7 +106,9 @@ def _as_json(node: Node) -> Any:
 def _unwrap(document: dict[str, T]) -> tuple[T | dict[str, T], list[str]]:
     """The list under a key such as `cases`; failing that, the document is itself one record."""
     keys = {heading_key(key): key for key in document}
-    found = next((name for name in _LIST_KEYS if name in keys), None)
+    found = next(
+        (name for name in _LIST_KEYS if name in keys and _is_list(document[keys[name]])), None
+    )
     if found is None:
         return document, []
     unread = [repr(key) for name, key in keys.items() if name not in {found, *_HARMLESS_KEYS}]
@@ -98,25 +116,68 @@ def _unwrap(document: dict[str, T]) -> tuple[T | dict[str, T], list[str]]:
     return document[keys[found]], [notice] if unread else []
 
 
-def as_grid(records: Records, source: str) -> tuple[list[str], list[Row]]:
-    """Every key becomes a heading. A row is as long as the headings met up to it."""
+def _is_list(value: object) -> bool:
+    return isinstance(value.value if isinstance(value, Node) else value, list)
+
+
+def as_grid(
+    records: Records, source: str, adapt: Adapter | None = None, *, lazy: bool = False
+) -> tuple[list[str], Iterator[Row]]:
+    """Every key becomes a heading. `lazy` reads the records twice, in place of keeping the rows."""
     headings = _Headings()
-    rows, problems = [], []
+    if lazy and isinstance(records.entries, _JsonLines):
+        deque(_rows(records, source, headings, adapt), maxlen=0)
+        return headings.names, _rows(records, source, headings, adapt)
+    rows = []
+    for row in _rows(records, source, headings, adapt):
+        rows.append(row)
+        if len(row[1]) * len(rows) > limits.GRID_CELLS:
+            raise refusal(source, f"it is over the limit of {limits.GRID_CELLS:,} cells; split it")
+    return headings.names, _drained(rows)
+
+
+def _rows(
+    records: Records, source: str, headings: "_Headings", adapt: Adapter | None
+) -> Iterator[Row]:
+    """A row is as long as the headings met up to it."""
+    problems = []
     for number, record in records.entries:
         try:
-            cells = headings.cells(record)
+            parts = adapt(record) if adapt and isinstance(record, Mapping) else (record,)
+            rows = list(map(headings.cells, parts))
         except ValueError as error:
             problems.append(Problem(f"{records.unit} {number}", str(error)))
             continue
-        if any(map(str.strip, cells)):
-            rows.append((number, cells))
-        if len(cells) > limits.COLUMNS:
+        if len(headings.names) > limits.COLUMNS:
             raise refusal(source, limits.TOO_WIDE)
-        if len(cells) * len(rows) > limits.GRID_CELLS:
-            raise refusal(source, f"it is over the limit of {limits.GRID_CELLS:,} cells; split it")
+        for cells in rows:
+            if any(map(str.strip, cells)):
+                yield number, cells
     if problems:
         raise InputError(source, problems)
-    return headings.names, rows
+
+
+def _drained(rows: list[Row]) -> Iterator[Row]:
+    """Lets go of each row as it is read."""
+    rows.reverse()
+    while rows:
+        yield rows.pop()
+
+
+def python_records(rows: object) -> Iterable[object]:
+    """A pandas, Polars or Arrow table, as its rows. Anything else is taken to be rows already."""
+    frame: Any = rows
+    if hasattr(frame, "itertuples"):
+        if any(name is not None and name not in frame.columns for name in frame.index.names):
+            frame = frame.reset_index()
+        if frame.columns.has_duplicates:
+            twice = frame.columns[frame.columns.duplicated()][0]
+            raise EvenhandError(f"The DataFrame has two columns named {twice!r}. Rename one.")
+        return list(frame.astype(object).where(frame.notna(), None).to_dict("records"))
+    for method in ("to_dicts", "to_pylist"):
+        if hasattr(frame, method):
+            return list(getattr(frame, method)())
+    return frame  # type: ignore[no-any-return]
 
 
 class _Headings:

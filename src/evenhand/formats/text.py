@@ -1,6 +1,8 @@
 """Files to text, whatever encoding they were saved in."""
 
-from math import inf
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import TextIO
@@ -8,16 +10,18 @@ from typing import TextIO
 from charset_normalizer import from_bytes
 
 from evenhand.domain.errors import InputError, Problem
+from evenhand.domain.events import note
 from evenhand.formats import limits
 
 PathName = str | PathLike[str]
 
-# What Excel, Notepad and PowerShell write, UTF-8 before all. Given every encoding to choose from,
-# the library takes short Western text for Korean or Polish.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_MOST_GARBLED = 0.5
+# What Excel, Notepad and PowerShell write. Given every encoding to choose from, the library takes
+# short Western text for Korean or Polish.
+_ENCODINGS = {"utf_8": None, "utf_16": "UTF-16", "utf_32": "UTF-32", "cp1252": "Windows-1252"}
+_BYTES_SAMPLED = 8 * limits.MEGABYTE
 
-UNKNOWN_ENCODING = "this is not text in a known encoding; save it as UTF-8 (in Excel, CSV UTF-8)"
+_SAVE_AS_UTF_8 = "save it as UTF-8 (in Excel, CSV UTF-8)"
+UNKNOWN_ENCODING = f"this is not text in a known encoding; {_SAVE_AS_UTF_8}"
 FENCE = "```"
 FENCED = f"it was pasted with Markdown's {FENCE} lines around it; remove them"
 
@@ -48,20 +52,62 @@ def read_bytes(path: PathName, most: int = -1) -> bytes:
         raise refusal(path, f"the file cannot be read: {error.strerror}") from None
 
 
-def open_text(path: PathName) -> TextIO:
-    """The file as a stream of lines, with their ends as saved and no byte-order mark."""
-    # Responses may be as messy as they like, and may quote HTML that declares another encoding.
-    matches = from_bytes(
-        read_bytes(path), cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False
-    )
-    match = min(matches, key=lambda one: "utf_8" not in one.could_be_from_charset, default=None)
-    if match is None or (match.encoding == "cp1252" and match.chaos > _MOST_GARBLED):
+@dataclass(frozen=True, slots=True)
+class TextFile:
+    path: PathName
+    codec: str
+
+    @property
+    def encoding(self) -> str | None:
+        """Its usual name, unless it is UTF-8."""
+        return _ENCODINGS[self.codec]
+
+    @contextmanager
+    def open(self) -> Iterator[TextIO]:
+        """A stream of lines, with their ends as saved and no byte-order mark."""
+        codec = self.codec if self.encoding else "utf-8-sig"
+        try:
+            with Path(self.path).open(encoding=codec, newline="") as stream:
+                yield stream
+        except UnicodeError:
+            began = self.encoding or "UTF-8"
+            message = f"it starts as {began}, and goes on in another encoding; {_SAVE_AS_UTF_8}"
+            raise refusal(self.path, message) from None
+
+    def lines(self) -> Iterator[str]:
+        """A line is held whole, and split at many times its size, so its length is limited."""
+        with self.open() as stream:
+            while line := stream.readline(limits.LINE_CHARACTERS + 1):
+                if len(line) > limits.LINE_CHARACTERS:
+                    raise refusal(self.path, limits.LONG_LINE)
+                yield line
+
+    def read(self) -> str:
+        with self.open() as stream:
+            return stream.read()
+
+
+def text_file(path: PathName) -> TextFile:
+    """Notes an encoding other than UTF-8."""
+    # Without `preemptive_behaviour`, since a response may quote HTML that declares an encoding.
+    match = from_bytes(_start(path), cp_isolation=[*_ENCODINGS], preemptive_behaviour=False).best()
+    if match is None:
         raise refusal(path, UNKNOWN_ENCODING)
-    encoding = "utf-8-sig" if "utf_8" in match.could_be_from_charset else match.encoding
-    return Path(path).open(encoding=encoding, newline="")
+    file = TextFile(path, match.encoding)
+    if file.encoding:
+        doubt = " If its accents look wrong, save it as UTF-8." if file.codec == "cp1252" else ""
+        note(f"{Path(path).name} is not UTF-8, so it is read as {file.encoding}.{doubt}")
+    return file
+
+
+def _start(path: PathName) -> bytes:
+    """So that a large file is never held whole. It ends between two characters."""
+    start = read_bytes(path, _BYTES_SAMPLED)
+    if len(start) < _BYTES_SAMPLED:
+        return start
+    return start[: next((end for end in range(len(start), 0, -4) if start[end - 1] < 128), None)]
 
 
 def read_text(path: PathName) -> str:
     """The file's whole text."""
-    with open_text(path) as stream:
-        return stream.read()
+    return text_file(path).read()

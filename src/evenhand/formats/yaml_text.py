@@ -8,7 +8,7 @@ import yaml
 
 from evenhand.domain.errors import InputError
 from evenhand.formats import limits
-from evenhand.formats.text import FENCE, FENCED, PathName, read_text, refusal
+from evenhand.formats.text import FENCE, FENCED, TextFile, refusal
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
@@ -38,8 +38,8 @@ class Node:
         return self.value
 
 
-def read_yaml(path: PathName) -> Node:
-    return parse_yaml(read_text(path), str(path))
+def read_yaml(file: TextFile) -> Node:
+    return parse_yaml(file.read(), str(file.path))
 
 
 def parse_yaml(text: str, source: str) -> Node:

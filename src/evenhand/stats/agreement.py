@@ -10,6 +10,7 @@ from evenhand.domain.criterion import names_for, scale_of
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.names import canonical
 from evenhand.domain.rating import FileRating
+from evenhand.domain.reading import Reading
 from evenhand.domain.scale import Scale
 from evenhand.stats.alpha import LEVELS
 from evenhand.stats.grade_table import GradeTable, Integers, numbered
@@ -91,6 +92,8 @@ class Agreement:
     target: float
     not_blind: int = 0
     """Grades left out because the rater had seen the judge's or a colleague's."""
+    reading: Reading | None = None
+    """How the file was read, where the grades came from one."""
 
     @property
     def aim(self) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, func, select, update
 
 from evenhand.domain.fingerprint import fingerprint
-from evenhand.domain.stored_set import Reading, SetCase, StoredSet
+from evenhand.domain.stored_set import Origin, SetCase, StoredSet
 from evenhand.store import counters
 from evenhand.store.shared_texts import SharedTexts
 from evenhand.store.sql import insert_all
@@ -16,7 +16,7 @@ from evenhand.store.tables.sets import set_cases, sets
 _NUMBERS = range(2**31)
 
 
-def add(db: Connection, name: str, reading: Reading, cases: list[SetCase]) -> StoredSet:
+def add(db: Connection, name: str, reading: Origin, cases: list[SetCase]) -> StoredSet:
     added = sets.insert().values(
         id=counters.take(db, "sets"), name=name, size=len(cases), reading=reading, created_at=now()
     )

@@ -20,7 +20,7 @@ from evenhand.formats.conversations.transcript import LeftOut, left_out_notes
 from evenhand.formats.delimited import delimited_rows
 from evenhand.formats.headings import heading_key
 from evenhand.formats.records import Records, json_records
-from evenhand.formats.text import PathName, read_bytes, refusal
+from evenhand.formats.text import PathName, read_bytes, refusal, text_file
 
 _FORMATS = (otlp, langfuse, copilot_studio)
 _JSON = (".json", ".jsonl", ".ndjson")
@@ -83,9 +83,11 @@ def _entries(path: PathName) -> Iterator[Object]:
     if not _SIGNS.search(read_bytes(path, _SAMPLED_BYTES).replace(b"\0", b"")):
         return
     if suffix in _JSON:
-        yield from (entry for _, entry in json_records(path).entries if isinstance(entry, dict))
+        yield from (
+            entry for _, entry in json_records(text_file(path)).entries if isinstance(entry, dict)
+        )
         return
-    rows = (cells for _, cells in delimited_rows(path, _is_transcript_heading, []))
+    rows = (cells for _, cells in delimited_rows(text_file(path), _is_transcript_heading))
     headings = next(rows, [])
     yield from (dict(zip(headings, cells, strict=False)) for cells in rows)
 

@@ -4,7 +4,7 @@ from sqlalchemy import Column, ForeignKey, Integer, Table, Text, UniqueConstrain
 
 from evenhand.domain.case import Case
 from evenhand.domain.rating import FileRating
-from evenhand.domain.stored_set import Reading
+from evenhand.domain.stored_set import Origin
 from evenhand.store.tables.base import Document, Moment, Prose, metadata
 
 sets = Table(
@@ -13,7 +13,7 @@ sets = Table(
     Column("id", Integer, primary_key=True),
     Column("name", Prose, nullable=False),
     Column("size", Integer, nullable=False),
-    Column("reading", Document(Reading), nullable=False),
+    Column("reading", Document(Origin), nullable=False),
     Column("created_at", Moment, nullable=False),
 )
 

@@ -13,6 +13,7 @@ from evenhand.domain.result import Counts
 from evenhand.domain.run import Mode, Status
 from evenhand.domain.wording import counted, listed
 from evenhand.formats.cases import case_set
+from evenhand.formats.column_map import ColumnMap
 from evenhand.web import running
 from evenhand.web.api_routes import (
     PREFIX,
@@ -37,6 +38,9 @@ router = api_router()
 class NewRun(Sent):
     cases: list[dict[str, Any]] | None = Field(
         None, min_length=1, description="Rows, keyed as a file's columns"
+    )
+    map: dict[str, str | list[str]] | None = Field(
+        None, description="For `cases`: the key of each field, where it has a name of its own"
     )
     name: str = Field("API", min_length=1, max_length=LONGEST_NAME, description="For `cases`")
     set: Annotated[StrictInt, Field(ge=1, lt=2**31)] | None = Field(
@@ -124,7 +128,7 @@ def _choices(visit: Visit, asked: NewRun) -> Choices:
 
 def _cases(visit: Visit, asked: NewRun) -> CaseSet:
     if asked.cases is not None and asked.set is None:
-        return case_set(asked.cases, asked.name)
+        return case_set(asked.cases, asked.name, ColumnMap.of(asked.map, visit.site.settings.map))
     if asked.cases is not None or asked.set is None:
         raise EvenhandError("Give either `cases`, a list of rows, or `set`, a stored set's id.")
     if stored := find_set(asked.set, workspace=visit.store):

@@ -85,6 +85,10 @@ class Settings(JudgeSettings):
     require_aligned: bool = False
     require_validated: bool = False
 
+    map: dict[str, Names] = Field(default_factory=dict)
+    """The column of each field, in cases files that have it."""
+    map_ratings: dict[str, Names] = Field(default_factory=dict)
+
     folder: Path | None = None
     """Where evenhand.toml was found. Not itself a key."""
 
@@ -123,7 +127,10 @@ def load_settings() -> Settings:
     here = Path.cwd()
     found = next((f / FILE_NAME for f in (here, *here.parents) if (f / FILE_NAME).is_file()), None)
     settings = _read(found) if found else Settings()
-    variables = {key: os.environ.get(_variable(key), "").strip() for key in KEYS - {"agents"}}
+    variables = {
+        key: os.environ.get(_variable(key), "").strip()
+        for key in KEYS - {"map", "map_ratings", "agents"}
+    }
     return settings._with({key: value for key, value in variables.items() if value}, _variable)
 
 

@@ -1,8 +1,9 @@
 """How well people agree: in a ratings file, or in a workspace."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import SILENT, Listener
@@ -11,22 +12,27 @@ from evenhand.domain.rating import FileRating
 from evenhand.domain.scale import ONE_TO_FIVE, OffScale, Scale, chosen_scale
 from evenhand.domain.scale_doubt import likely_scale, scale_doubt
 from evenhand.domain.written_grade import on_scale
-from evenhand.formats.ratings import read_ratings
-from evenhand.formats.text import PathName
+from evenhand.formats.column_map import MapLike
+from evenhand.formats.ratings import Ratings
+from evenhand.formats.records import python_records
+from evenhand.formats.table import TableLike
 from evenhand.stats.agreement import DIVERGENT_ITEMS_LISTED, Agreement, measure_agreement
 from evenhand.stats.shares import TARGET
+from evenhand.workflows.project.reading import ratings_from
+from evenhand.workflows.project.settings import load_settings
 
 if TYPE_CHECKING:
     from evenhand.workflows.project.opening import WorkspaceLike
 
 
 def agreement(
-    ratings: PathName | Iterable[FileRating] | None = None,
+    ratings: TableLike | Iterable[FileRating] | None = None,
     *,
     run: int | None = None,
     target: float = TARGET,
     listed: int | None = DIVERGENT_ITEMS_LISTED,
     scale: Scale | str | None = None,
+    map: MapLike = None,
     workspace: "WorkspaceLike" = None,
     listener: Listener = SILENT,
 ) -> Agreement:
@@ -42,6 +48,8 @@ def agreement(
             raise EvenhandError(
                 "A scale is only for a ratings file. Stored grades are on their rubric's scale."
             )
+        if map:
+            raise EvenhandError("Columns are named only for a ratings file. Name the file too.")
         # Imported here so that a file's figures do not wait for the database layer.
         from evenhand.workflows.grading.agreement import stored_agreement
 
@@ -49,11 +57,20 @@ def agreement(
     if run is not None:
         raise EvenhandError("Give a ratings file or a run, not both.")
     chosen = ONE_TO_FIVE if scale is None else chosen_scale(scale)
-    rows = read_ratings(ratings) if isinstance(ratings, str | PathLike) else list(ratings)
+    rows = _rows(ratings, map, listener)
     _refuse_off_scale(rows, chosen)
     if scale is None and (doubt := scale_doubt([row.grade for row in rows], chosen)):
         listener.notice(Remark(doubt.cause, Fix("If so, say so", scale=doubt.likely)))
-    return measure_agreement(rows, target=target, listed=listed, scale=chosen)
+    measured = measure_agreement(rows, target=target, listed=listed, scale=chosen)
+    return replace(measured, reading=rows.reading if isinstance(rows, Ratings) else None)
+
+
+def _rows(given: Any, columns: MapLike, listener: Listener) -> Sequence[FileRating]:
+    if not isinstance(given, str | PathLike):
+        given = list(python_records(given))
+        if not (given and isinstance(given[0], Mapping)):
+            return list(given)
+    return ratings_from(given, columns, load_settings(), listener, option="map")
 
 
 def _refuse_off_scale(rows: Sequence[FileRating], scale: Scale) -> None:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 from evenhand.domain import run_figures
 from evenhand.domain.alignment import Alignment
 from evenhand.domain.grading_rules import correction_for
+from evenhand.domain.reading import Reading
 from evenhand.domain.result import Counts, Result
 from evenhand.domain.run import Mode, Status
 from evenhand.domain.run_figures import CaseConsistency, Latency, RubricFigures
@@ -72,6 +73,10 @@ class RunReport:
     usage: Usage
     agent_seconds: Latency | None
     notices: tuple[str, ...]
+    reading: Reading | None = None
+    """How the cases were read."""
+    ratings_reading: Reading | None = None
+    """Likewise, for a file of ratings that was read just now."""
     consistency: list[CaseConsistency] = field(repr=False)
     results: list[Result] = field(repr=False)
     """In the file's order."""
@@ -138,6 +143,7 @@ def build_report(
         usage=usage,
         agent_seconds=run_figures.latency(results),
         notices=(),
+        reading=run.plan.reading,
         consistency=run_figures.consistency(results) if run.plan.repeat > 1 else [],
         results=results,
     )

@@ -1,34 +1,38 @@
 """Reading and checking all that a new run needs, before anything is stored or paid for."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from os import PathLike
 from pathlib import Path
 
 from evenhand.domain.case import CaseSet
 from evenhand.domain.errors import EvenhandError, InputError
-from evenhand.domain.events import Listener
+from evenhand.domain.events import Listener, noting
 from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.form import Form
 from evenhand.domain.rating import FileRating
 from evenhand.domain.rubric import RubricVersion
 from evenhand.domain.run import Mode, Plan, Run
 from evenhand.domain.wording import counted
-from evenhand.formats.cases import case_set, read_cases
-from evenhand.formats.ratings import read_ratings
+from evenhand.formats.column_map import MapLike
+from evenhand.formats.table import TableLike
 from evenhand.judges.registry import open_judge
 from evenhand.store import rubrics, runs, trials
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.grading.ratings_file import refuse_unclear_ratings
 from evenhand.workflows.judging.questions import form_of, with_forms
+from evenhand.workflows.project.reading import cases_from, ratings_from
 from evenhand.workflows.project.settings import NO_AGENT, Settings
 from evenhand.workflows.rubrics.resolve import RubricLike, find_own_rubrics
 from evenhand.workflows.runs.blueprint import Blueprint, draw_up, is_recorded, select_cases
 from evenhand.workflows.runs.execution import Callees
 from evenhand.workflows.runs.launching import AgentLike, Ready, advise, open_callees
 
-CasesLike = str | Path | CaseSet | Iterable[Mapping[str, object]]
-"""A file, or rows with a file's headings as their keys."""
+CasesLike = TableLike | CaseSet
+NO_RATINGS_TO_MAP = Remark(
+    "Columns of ratings are named, but no file of them.", Fix("Name it", ratings="FILE")
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -39,7 +43,9 @@ class Request:
     cases: CasesLike
     rubrics: Sequence[RubricLike] = ()
     agent: AgentLike | None = None
-    ratings: str | Path | None = None
+    ratings: TableLike | None = None
+    map: MapLike = None
+    map_ratings: MapLike = None
     ids: Sequence[str] = ()
     tags: Sequence[str] = ()
 
@@ -53,15 +59,29 @@ def prepare(
     run_here: bool = True,
 ) -> Ready:
     """A run for the workers, or a dry one, is not run here, and so needs no keys here."""
-    given, folder = _read(request.cases)
+    with noting(listener.notice):
+        return _prepare(store, request, settings, listener, run_here)
+
+
+def _prepare(
+    store: Workspace | None,
+    request: Request,
+    settings: Settings,
+    listener: Listener,
+    run_here: bool,
+) -> Ready:
+    given, folder = _read(request, settings, listener)
     own = find_own_rubrics(store, request.rubrics or settings.rubric)
     agent = request.agent or settings.agent
     agent = None if agent == NO_AGENT else agent
     plan = _plan(request.mode, settings, _agent_name(agent, settings), given.has_ids)
+    plan = replace(plan, reading=given.reading)
     chosen = replace(given, cases=select_cases(given.cases, request.ids, request.tags))
     faults: list[EvenhandError] = []
+    from_file = None
     try:
-        from_file = read_ratings(Path(request.ratings)) if request.ratings else []
+        if request.ratings is not None:
+            from_file = ratings_from(request.ratings, request.map_ratings, settings, listener)
     except EvenhandError as fault:
         faults.append(fault)
     try:
@@ -70,9 +90,9 @@ def prepare(
         faults.insert(0, fault)
     if faults:
         raise faults[0] if len(faults) == 1 else EvenhandError("\n".join(map(str, faults)))
-    if request.ratings:
-        check_ratings_file(blueprint, from_file, str(request.ratings), given)
-    if not given.has_ids and (request.ratings or (is_recorded(plan) and ":" in plan.judge)):
+    if from_file:
+        check_ratings_file(blueprint, from_file, from_file.reading.file, given)
+    if not given.has_ids and (from_file or (is_recorded(plan) and ":" in plan.judge)):
         listener.notice(
             f"{given.name} has no `id` column, so another file's grades are joined to it by "
             "position. Sorting either file would mix them up."
@@ -80,7 +100,7 @@ def prepare(
     # After the files, so that their faults show to someone who has no keys yet.
     callees = _callees(settings, agent, listener, run_here)
     blueprint = _with_forms(store, blueprint, callees.judge.name, listener)
-    ready = Ready(blueprint, callees, _applicable(blueprint, from_file, listener))
+    ready = Ready(blueprint, callees, _applicable(blueprint, from_file or [], listener))
     advise(ready, listener)
     return ready
 
@@ -109,6 +129,7 @@ def prepare_rerun(
         _plan(mode, settings, was.agent, was.has_ids),
         repeat=was.repeat,
         replay=True,
+        reading=was.reading,
         targets=replace(was.targets or settings.targets, **targets or {}),
         passing_grade_given=settings.passing_grade is not None
         or (was.passing_grade_given and mode is was.mode),
@@ -179,10 +200,18 @@ def _agent_name(agent: AgentLike | None, settings: Settings) -> str | None:
     return agent_name(agent, settings.agents)
 
 
-def _read(cases: CasesLike) -> tuple[CaseSet, Path | None]:
-    if isinstance(cases, str | Path):
-        return read_cases(Path(cases)), Path(cases).parent
-    return (cases if isinstance(cases, CaseSet) else case_set(cases, "cases")), None
+def _read(request: Request, settings: Settings, listener: Listener) -> tuple[CaseSet, Path | None]:
+    """Says how the cases were read before any refusal, which that may explain."""
+    given = request.cases
+    if request.map_ratings and request.ratings is None:
+        raise EvenhandError(NO_RATINGS_TO_MAP)
+    cases = given if isinstance(given, CaseSet) else cases_from(given, request.map, settings)
+    if cases.reading:
+        listener.reading(cases.reading)
+    for notice in cases.notices:
+        listener.notice(notice)
+    folder = Path(given).parent if isinstance(given, str | PathLike) else None
+    return replace(cases, notices=[]), folder
 
 
 def _plan(mode: Mode, settings: Settings, agent: str | None, has_ids: bool) -> Plan:

@@ -11,18 +11,27 @@ from evenhand.domain.fix import Fix
 from evenhand.domain.grading import each
 from evenhand.domain.rubric import Rubric
 from evenhand.domain.run import Mode, Run
-from evenhand.formats.ratings import read_ratings
+from evenhand.formats.column_map import MapLike
+from evenhand.formats.ratings import Ratings
+from evenhand.formats.table import TableLike
 from evenhand.store import results, runs
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.grading.ratings_file import import_ratings, refuse_unclear_ratings
 from evenhand.workflows.project.opening import WorkspaceLike, opened, opened_if_any
+from evenhand.workflows.project.reading import ratings_from
 from evenhand.workflows.project.settings import OTHER_RUBRICS, Settings, load_settings
 from evenhand.workflows.results.gate import Demands, refuse_unknown_rubrics
 from evenhand.workflows.results.report import RunReport, build_report
 from evenhand.workflows.rubrics.resolve import RubricLike
 from evenhand.workflows.runs.estimate import Estimate, estimate
 from evenhand.workflows.runs.launching import AgentLike, Begun, Ready, begin, carry_out
-from evenhand.workflows.runs.preparing import CasesLike, Request, prepare, prepare_rerun
+from evenhand.workflows.runs.preparing import (
+    NO_RATINGS_TO_MAP,
+    CasesLike,
+    Request,
+    prepare,
+    prepare_rerun,
+)
 from evenhand.workflows.runs.workers.contract import database_url
 from evenhand.workflows.runs.workers.handover import hand_over, refuse_to_queue, wait_for
 from evenhand.workflows.trust.spot_checks import import_spot_checks
@@ -66,7 +75,9 @@ def test(
     rubric: RubricsLike = None,
     *,
     agent: AgentLike | None = None,
-    ratings: str | Path | None = None,
+    ratings: TableLike | None = None,
+    map: MapLike = None,
+    map_ratings: MapLike = None,
     ids: Sequence[str] = (),
     tags: Sequence[str] = (),
     resume: bool = False,
@@ -79,7 +90,7 @@ def test(
 
     `rubric` serves the cases that have neither a rubric nor validation instructions.
     """
-    request = _request(Mode.TESTING, cases, rubric, agent, ratings, ids, tags)
+    request = _request(Mode.TESTING, cases, rubric, agent, ratings, ids, tags, map, map_ratings)
     return _run(request, options, resume, queue, workspace, listener)
 
 
@@ -91,7 +102,9 @@ def align(
     rubric: RubricsLike = None,
     *,
     agent: AgentLike | None = None,
-    ratings: str | Path | None = None,
+    ratings: TableLike | None = None,
+    map: MapLike = None,
+    map_ratings: MapLike = None,
     ids: Sequence[str] = (),
     tags: Sequence[str] = (),
     resume: bool = False,
@@ -101,7 +114,7 @@ def align(
     **options: Unpack[RunOptions],
 ) -> RunReport:
     """Refinement mode: grade every case on `rubric`, and measure the judge against people."""
-    request = _request(Mode.REFINEMENT, cases, rubric, agent, ratings, ids, tags)
+    request = _request(Mode.REFINEMENT, cases, rubric, agent, ratings, ids, tags, map, map_ratings)
     return _run(request, options, resume, queue, workspace, listener)
 
 
@@ -111,7 +124,9 @@ def dry_run(
     *,
     mode: Mode | str = Mode.TESTING,
     agent: AgentLike | None = None,
-    ratings: str | Path | None = None,
+    ratings: TableLike | None = None,
+    map: MapLike = None,
+    map_ratings: MapLike = None,
     ids: Sequence[str] = (),
     tags: Sequence[str] = (),
     workspace: WorkspaceLike = None,
@@ -119,7 +134,7 @@ def dry_run(
     **options: Unpack[RunOptions],
 ) -> Estimate:
     """Check the files, and count the calls and tokens that `test` or `align` would need."""
-    request = _request(Mode(mode), cases, rubric, agent, ratings, ids, tags)
+    request = _request(Mode(mode), cases, rubric, agent, ratings, ids, tags, map, map_ratings)
     with opened_if_any(workspace) as store:
         settings = load_settings().overridden(**options)
         return estimate(store, prepare(store, request, settings, listener, run_here=False))
@@ -169,7 +184,8 @@ def rerun(
 def report(
     run: int | None = None,
     *,
-    ratings: str | Path | None = None,
+    ratings: TableLike | None = None,
+    map_ratings: MapLike = None,
     spot_check: bool = False,
     workspace: WorkspaceLike = None,
     listener: Listener = SILENT,
@@ -180,7 +196,10 @@ def report(
     With `spot_check` they count as a random sample of the run. The report has a gate only where
     an option asks for one.
     """
-    if spot_check and not ratings:
+    ratings = None if _is_blank(ratings) else ratings
+    if map_ratings and ratings is None:
+        raise EvenhandError(NO_RATINGS_TO_MAP)
+    if spot_check and ratings is None:
         raise EvenhandError(
             "A spot check says that a file's grades are a random sample.",
             Fix("Name the file", ratings="FILE"),
@@ -198,8 +217,9 @@ def report(
     if demands != Demands():
         demands = replace(demands, max_errors=settings.max_errors)
     with opened(workspace, create=False) as store:
-        if ratings:
-            _add_ratings(store, run, Path(ratings), spot_check, keeper)
+        if ratings is not None:
+            given = ratings_from(ratings, map_ratings, settings, keeper)
+            _add_ratings(store, run, given, spot_check, keeper)
         found = _report(store, run, demands, keeper, targets_asked(options))
     refuse_unknown_rubrics(asked.min_pass_rate, found.rubrics)
     return found
@@ -209,21 +229,30 @@ def _several(rubric: RubricsLike) -> Sequence[RubricLike]:
     return [rubric] if isinstance(rubric, str | Path | Rubric) else rubric or ()
 
 
+def _is_blank(ratings: TableLike | None) -> bool:
+    """A DataFrame has no truth value."""
+    return isinstance(ratings, str) and not ratings
+
+
 def _request(
     mode: Mode,
     cases: CasesLike,
     rubric: RubricsLike,
     agent: AgentLike | None,
-    ratings: str | Path | None,
+    ratings: TableLike | None,
     ids: Sequence[str],
     tags: Sequence[str],
+    columns: MapLike,
+    ratings_columns: MapLike,
 ) -> Request:
     return Request(
         mode=mode,
         cases=cases,
         rubrics=_several(rubric),
         agent=agent,
-        ratings=ratings,
+        ratings=None if _is_blank(ratings) else ratings,
+        map=columns,
+        map_ratings=ratings_columns,
         ids=each(ids),
         tags=each(tags),
     )
@@ -310,17 +339,17 @@ def _report(
     targets: Mapping[str, float] | None = None,
 ) -> RunReport:
     built = build_report(store, run, demands, targets)
-    return replace(built, notices=tuple(keeper.notices))
+    rated = next((reading for reading in keeper.readings if reading.raters), None)
+    return replace(built, notices=tuple(keeper.notices), ratings_reading=rated)
 
 
 def _add_ratings(
-    store: Workspace, run_id: int | None, file: Path, spot_check: bool, listener: Listener
+    store: Workspace, run_id: int | None, given: Ratings, spot_check: bool, listener: Listener
 ) -> None:
-    given = read_ratings(file)
     with store.reading() as db:
         run = runs.get(db, run_id)
         criteria = {v.rubric.criterion_key for v in runs.rubric_versions(db, run).values()}
-        refuse_unclear_ratings(given, str(file), criteria, results.gradable(db, run.id))
+        refuse_unclear_ratings(given, given.reading.file, criteria, results.gradable(db, run.id))
     if not run.plan.has_ids:
         listener.notice(f"{run.name} had no `id` column, so these grades are joined by position.")
     (import_spot_checks if spot_check else import_ratings)(store, run, given, listener)

@@ -2,15 +2,20 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 
 from evenhand.domain.case import CaseSet
 from evenhand.domain.errors import EvenhandError, InputError
 from evenhand.domain.fix import Fix
+from evenhand.domain.reading import Reading
 from evenhand.domain.scale import Scale
-from evenhand.formats.cases import read_cases
+from evenhand.formats.column_map import MapLike
 from evenhand.formats.layouts import Layout, lay_out
 from evenhand.formats.sheets import check_table_path, write_json_lines, write_table
+from evenhand.formats.table import TableLike
+from evenhand.workflows.project.reading import cases_from
+from evenhand.workflows.project.settings import load_settings
 
 _SUFFIXES = {Layout.KIT: ".xlsx", Layout.FOUNDRY: ".jsonl"}
 
@@ -22,25 +27,32 @@ class Converted:
     cases: int
     notices: tuple[str, ...]
     """How the file was read, and what the layout could not hold."""
+    reading: Reading
 
 
-def convert(cases: str | Path, *, to: str | Path, layout: str = "evenhand") -> Converted:
+def convert(
+    cases: TableLike, *, to: str | Path, layout: str = "evenhand", map: MapLike = None
+) -> Converted:
     """Write a set in the `evenhand`, `kit` or `foundry` layout. It needs no workspace."""
     chosen = _layout(layout, Path(to))
-    found = read_cases(cases)
+    found = cases_from(cases, map, load_settings())
+    file = Path(cases) if isinstance(cases, str | PathLike) else None
     if found.problems:
-        raise InputError(str(cases), found.problems)
-    if Path(to).exists() and Path(to).samefile(cases):
+        raise InputError(str(file or found.name), found.problems)
+    if file and Path(to).exists() and Path(to).samefile(file):
         raise EvenhandError(f"{to} is the file being converted.", Fix("Give another name", to=True))
-    table = lay_out(found, chosen, _scales(found, Path(cases)) if chosen is Layout.KIT else None)
+    table = lay_out(
+        found, chosen, _scales(found, file or Path(found.name)) if chosen is Layout.KIT else None
+    )
     if not table.cases:
         raise EvenhandError(" ".join([*table.notices, "No case is left to write."]))
     if chosen is Layout.FOUNDRY:
         write_json_lines(to, table.records)
     else:
-        rows = (list(map(record.get, table.headings)) for record in table.records)
+        rows = ([record.get(heading) for heading in table.headings] for record in table.records)
         write_table(to, table.headings, rows)
-    return Converted(str(to), chosen, table.cases, (*found.notices, *table.notices))
+    assert found.reading
+    return Converted(str(to), chosen, table.cases, (*found.notices, *table.notices), found.reading)
 
 
 def _scales(found: CaseSet, file: Path) -> dict[str, Scale]:

@@ -7,12 +7,10 @@ from pathlib import Path
 from evenhand.domain.case import CaseSet
 from evenhand.domain.errors import EvenhandError, InputError
 from evenhand.domain.rubric import Rubric
-from evenhand.domain.stored_set import Reading, SetCase, StoredSet
-from evenhand.formats.case_fields import CASE_HEADINGS
-from evenhand.formats.cases import cases_of, is_case_heading
-from evenhand.formats.foundry import INPUT_PREFIX
+from evenhand.domain.stored_set import Origin, SetCase, StoredSet
+from evenhand.formats.cases import read_cases
+from evenhand.formats.column_map import NO_MAP, ColumnMap
 from evenhand.formats.rubric_file import read_rubric
-from evenhand.formats.table import read_table
 from evenhand.store import rubrics, sets
 from evenhand.workflows.project.init import SAMPLE, SAMPLE_CASES, SAMPLE_RUBRIC
 from evenhand.workflows.project.opening import WorkspaceLike, opened
@@ -21,28 +19,21 @@ LONGEST_NAME = 200
 SAMPLE_NAME = "Sample (model-labelled)"
 
 
-def add_set(file: Path, name: str = "", *, workspace: WorkspaceLike = None) -> StoredSet:
+def add_set(
+    file: Path, name: str = "", column_map: ColumnMap = NO_MAP, *, workspace: WorkspaceLike = None
+) -> StoredSet:
     """A file with any fault is refused whole, so that no case drops out unnoticed."""
     name = _checked_name(name.strip() or file.stem[:LONGEST_NAME])
-    table = read_table(file, is_case_heading)
-    read = cases_of(table, file.name)
+    read = read_cases(file, column_map)
     if read.problems:
         raise InputError(file.name, read.problems)
-    columns = (
-        (heading, CASE_HEADINGS.field(heading.removeprefix(INPUT_PREFIX)))
-        for heading in table.headings
-        if heading
-    )
-    reading = Reading(
-        file=file.name, columns=tuple(columns), notices=tuple(read.notices), has_ids=read.has_ids
-    )
     with opened(workspace) as store, store.writing() as db:
-        return sets.add(db, name, reading, _numbered(read))
+        return sets.add(db, name, Origin.of(read), _numbered(read))
 
 
 def add_empty_set(name: str, *, workspace: WorkspaceLike = None) -> StoredSet:
     with opened(workspace) as store, store.writing() as db:
-        return sets.add(db, _checked_name(name), Reading(), [])
+        return sets.add(db, _checked_name(name), Origin(), [])
 
 
 def add_sample(*, workspace: WorkspaceLike = None) -> tuple[StoredSet, Rubric]:
@@ -84,6 +75,7 @@ def load_set(stored: StoredSet, *, workspace: WorkspaceLike = None) -> CaseSet:
         name=stored.name,
         cases=[one.case for one in every],
         has_ids=stored.reading.has_ids,
+        reading=stored.reading.as_reading(),
         ratings=[rating for one in every for rating in one.ratings],
         places={c.id: f"case {c.id}" for one in every for c in (one.case, *one.case.steps)},
     )
