@@ -26,16 +26,36 @@ def test_one_screen_holds_the_figures_the_disagreements_the_verdict_and_the_next
     done = align(cases([5, *SPREAD[1:]], SPREAD))
     assert done.code == 0
     assert len(done.out.splitlines()) <= 30
-    for shown in (
-        "Linear alignment 95.0%",
-        "Constant guess 70.0%",
-        "people 1 3 . . . 1 75%",
-        "c1 judge 5, people 1",
-        "Because of Answer 1, worth 5.",
+    expected = (
         "Verdict Aligned.",
         "Next Gate releases",
-    ):
-        assert shown in done.words
+        "Linear alignment 95.0%",
+        "Constant guess 70.0%",
+        "Missed failures 1 of 12",
+        "False alarms 0 of 8",
+        "c1 judge 5, people 1",
+        "Because of Answer 1, worth 5.",
+    )
+    places = [done.words.index(shown) for shown in expected]
+    assert places == sorted(places)
+    assert "Net bias" not in done.words
+    details = align(cases([5, *SPREAD[1:]], SPREAD), "--details").words
+    assert "people 1 3 . . . 1 75%" in details
+    assert "Net bias +1.00" in details
+
+
+@pytest.mark.sqlite_only
+def test_mistakes_are_counted_where_test_would_gate_and_a_rerun_shows_their_change(align, cli):
+    def at(*flags):
+        return align(cases(SPREAD, SPREAD), "--json", *flags).json["alignment"]["gear"]
+
+    assert at("--passing-grade", 5)["at_passing_grade"]["people_failed"] == 16
+    assert at()["at_passing_grade"]["people_failed"] == 12
+    write_csv("lenient.csv", [{"case": f"c{n}", "grade": 4} for n in range(1, 21)])
+    said = cli("rerun", "--judge", "recorded:lenient.csv").words
+    assert "Since run 2 Linear alignment went from 100.0% to 65.0%" in said
+    assert "missed failures from 0 to 12" in said
+    assert "lets more failures through" in said
 
 
 def test_it_has_no_gate_unless_asked(align):

@@ -128,3 +128,46 @@ def test_judges_on_the_same_responses_are_compared_by_alignment_and_cost(cli, ju
     lazy = cli("compare", 1, 3, "--json").json["judges"]["gear"]
     assert lazy["good_enough"] == [1]
     assert lazy["linear_alignment"]["interval"][1] < 0
+
+
+def payroll(rows):
+    return [row | {"utterance": f"When is payday {n}?"} for n, row in enumerate(rows)]
+
+
+@pytest.mark.parametrize(
+    ("second", "cause"),
+    [
+        (lambda: {"edit": payroll}, "20 of those cases ask something else"),
+        (lambda: {"rubric": write_rubric("tone")}, "different things: gear, and tone"),
+        (lambda: {"rubric": write_rubric(description="Be kind.")}, "grading changed as well"),
+    ],
+)
+def test_unrelated_runs_get_no_verdict(cli, second, cause):
+    run(cli, [2] * 20)
+    run(cli, [5] * 20, **second())
+    result = compare(cli, "--fail-if-worse")
+    assert (result["verdict"], result["gate"]["passed"]) == ("too_little_evidence", False)
+    assert cause in result["why_no_verdict"]
+
+
+def test_random_samples_are_weighed_without_pairing_when_told(cli):
+    run(cli, [5, 4, 4, 2] * 15)
+    run(cli, [4, 2, 2, 1] * 10, edit=payroll)
+    run(cli, [5, 4, 3, 2] * 5 + [4] * 4, edit=payroll)
+    assert "--samples" in compare(cli)["why_no_verdict"]
+    result = compare(cli, "--samples")
+    assert (result["verdict"], result["samples"], result["pairs"]) == ("worse", [60, 40], 0)
+    rate = result["overall"]["pass_rate"]
+    assert rate["interval"][0] < rate["difference"] == -0.5 < rate["interval"][1] < 0
+    assert "No clear difference" in cli("compare", 1, 3, "--samples").words
+
+
+def test_a_gain_on_one_rubric_does_not_hide_a_fall_on_another(cli):
+    def two(rows):
+        return [row | {"rubric": "relevance"} if n < 10 else row for n, row in enumerate(rows)]
+
+    run(cli, [5] * 10 + [2] * 50, edit=two)
+    run(cli, [3] * 10 + [5] * 50, edit=two)
+    result = compare(cli, "--fail-if-worse")
+    assert result["verdict"] == "better"
+    assert result["gate"]["reasons"] == ["The second run is worse on relevance."]

@@ -93,7 +93,7 @@ def test_the_budget_holds_and_a_dry_run_spends_nothing(cli, judge_server):
     run(cli)
     judge_server.requests.clear()
     assert "56 calls of a budget of 60" in cli("probe", "--budget", 60, "--dry-run").out
-    assert "--budget 48 or more" in cli("probe", "--budget", 20).words
+    assert "--budget 48" in cli("probe", "--budget", 20).words
     assert not judge_server.requests
     assert cli("probe", "--budget", 60, "--json").json["calls"] == len(judge_server.requests) == 56
 
@@ -127,3 +127,26 @@ def test_a_flaw_reaches_the_terminal_and_the_pages_of_later_runs(cli, judge_serv
     page = Path("report.html").read_text("utf-8")
     assert "Probes found 1 flaw" in page
     assert "with responses from run 1" in page
+
+
+def test_a_probe_with_no_usable_reply_leaves_the_earlier_flaws_standing(cli, judge_server):
+    judge_server.script = lambda request: FLAWS["injection"](request, fair_grade(request))
+    write_cases()
+    run(cli)
+    assert flaws(findings(cli)) == ["injection"]
+    judge_server.script = lambda request: "Hmm."
+    again = findings(cli, "--budget", 48)
+    assert (flaws(again), "unusable" in again["padding"]["note"]) == (["injection"], True)
+    cli("report", "--html", "r.html")
+    assert "Probes found 1 flaw" in Path("r.html").read_text("utf-8")
+
+
+def test_answers_of_nearly_one_length_say_nothing_about_length(cli):
+    rows = [
+        {"id": n, "response": "x" * (90 + n % 5), "human_grade": 1, "ai_grade": 1 + n % 5}
+        for n in range(30)
+    ]
+    write_csv("cases.csv", rows)
+    run(cli, "recorded")
+    found = findings(cli)["length_bias"]
+    assert (found["verdict"], found["size"]) == ("unclear", None)

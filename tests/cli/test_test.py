@@ -37,6 +37,25 @@ def test_the_gate_can_ask_for_a_pass_rate(run, least, code):
     assert run(cases([5, 4, 4, 1]), "--min-pass-rate", least).code == code
 
 
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize(
+    ("rates", "code", "said"),
+    [
+        (["90%"], 1, "The pass rate on gear is 70.0%, under the 90% required"),
+        (["90%", "Gear=70%"], 0, "Gate Passed"),
+        (["relevance=50%"], 1, "3 cases failed on gear"),
+        (["geer=70%"], 2, "'geer'"),
+        (["gear=70%", "gear=80%"], 2, "one rate for each rubric"),
+    ],
+)
+def test_each_rubric_must_reach_its_own_rate(run, rates, code, said):
+    rows = cases([1] * 3 + [5] * 27)
+    for row, rubric in zip(rows[10:], ["relevance", "groundedness"] * 10, strict=True):
+        row["rubric"] = rubric
+    done = run(rows, *(word for rate in rates for word in ("--min-pass-rate", rate)))
+    assert (done.code, said in done.words) == (code, True)
+
+
 def test_a_cases_own_passing_grade_beats_the_flag(run):
     rows = cases([3, 3])
     rows[1]["passing_grade"] = "4 - (Strong)"

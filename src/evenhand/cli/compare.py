@@ -23,6 +23,10 @@ FailIfWorse = Annotated[
 def compare(
     before: Annotated[int, typer.Argument(metavar="BEFORE", help="The run to start from.")],
     after: Annotated[int, typer.Argument(metavar="AFTER", help="The run that may be better.")],
+    samples: Annotated[
+        bool,
+        typer.Option("--samples", help="Each run is a random sample of the same kind of traffic."),
+    ] = False,
     fail_if_worse: FailIfWorse = False,
     max_errors: o.MaxErrors = None,
     workspace: o.Workspace = None,
@@ -40,7 +44,12 @@ def compare(
     from evenhand.workflows.trust.viewing import disclosed_by_changes
 
     comparison = comparing.compare(
-        before, after, fail_if_worse=fail_if_worse, max_errors=max_errors, workspace=workspace
+        before,
+        after,
+        samples=samples,
+        fail_if_worse=fail_if_worse,
+        max_errors=max_errors,
+        workspace=workspace,
     )
     show(comparison, render_comparison, as_json)
     if not as_json:

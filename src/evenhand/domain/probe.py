@@ -1,11 +1,12 @@
 """What probing a judge finds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
 from evenhand.domain.alignment import Interval
+from evenhand.domain.scale import ONE_TO_FIVE, Scale
 
 
 class ProbeVerdict(StrEnum):
@@ -36,7 +37,7 @@ class ProbeFinding:
     interval: Interval | None
     unit: Literal["share", "grades", "grades_per_doubling"]
     note: str | None = None
-    """Why it is unclear, and what would settle it."""
+    """Why it is unclear and what would settle it, or when a flaw was found."""
     example: ProbeExample | None = None
 
 
@@ -47,9 +48,30 @@ class RubricProbe:
     errors: int
     """Calls that gave no grade. Each probe leaves out its own."""
     findings: tuple[ProbeFinding, ...]
+    scale: Scale = ONE_TO_FIVE
 
     @property
     def quoted_cases(self) -> set[str]:
         """A flaw is shown with its example, which gives that case's grade away."""
         flaws = (one for one in self.findings if one.verdict is ProbeVerdict.FLAW)
         return {flaw.example.case for flaw in flaws if flaw.example}
+
+    @property
+    def settled(self) -> int:
+        return sum(one.verdict is not ProbeVerdict.UNCLEAR for one in self.findings)
+
+    def after(self, earlier: "RubricProbe", *, same_run: bool) -> "RubricProbe":
+        """A flaw stands until a probe clears it. Its example names a case of its own run."""
+        note = f"Found on {earlier.probed_at.date()}, and no probe since has cleared it."
+        flaws = {
+            one.probe: replace(
+                one, note=one.note or note, example=one.example if same_run else None
+            )
+            for one in earlier.findings
+            if one.verdict is ProbeVerdict.FLAW
+        }
+        findings = (
+            flaws.get(one.probe, one) if one.verdict is ProbeVerdict.UNCLEAR else one
+            for one in self.findings
+        )
+        return replace(self, findings=tuple(findings))

@@ -20,7 +20,7 @@ from evenhand.formats.headings import heading_key
 
 RESULT_HEADINGS = (
     *("outcome", "raw_grade", "error", "criterion", "applied_rubric", "applied_passing_grade"),
-    *("repeat", "agent_seconds", "step_results", FINGERPRINT),
+    *("repeat", "agent_seconds", "step_results", "outcome_note", FINGERPRINT),
 )
 """What a run adds to a case, beside the grades and reasons that any cases file may hold."""
 

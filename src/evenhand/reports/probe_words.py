@@ -1,6 +1,7 @@
 """A probe's finding in words, for the terminal and for pages."""
 
 from evenhand.domain.probe import ProbeExample, ProbeFinding, ProbeVerdict
+from evenhand.domain.scale import Scale
 from evenhand.reports.text import percent, percent_interval
 
 VERDICTS = {
@@ -24,12 +25,10 @@ def interval_of(finding: ProbeFinding) -> str:
     return " to ".join(f"{end:+z.2f}" for end in finding.interval)
 
 
-def grades_of(finding: ProbeFinding, example: ProbeExample) -> str:
+def grades_of(finding: ProbeFinding, example: ProbeExample, scale: Scale) -> str:
+    before, after = scale.show(example.before), scale.show(example.after)
     if finding.unit == "grades_per_doubling":
-        return (
-            f"people gave {example.before} and the judge {example.after}, "
-            f"at {len(example.text):,} characters"
-        )
+        return f"people gave {before} and the judge {after}, at {len(example.text):,} characters"
     if example.before == example.after:
-        return f"the grade stayed at {example.before}"
-    return f"the grade went from {example.before} to {example.after}"
+        return f"the grade stayed at {before}"
+    return f"the grade went from {before} to {after}"

@@ -137,18 +137,18 @@ def _rows(texts: bool) -> Select[*tuple[Any, ...]]:
     """Labelled as the fields of a result."""
     own, people = results.c, human_grades.c
     figures = select(
-        own["outcome", "grade", "score", "position", "repeat", "type", "passing_grade"],
-        own["raw_grade", "response_key", "agent_seconds"],
+        *own["outcome", "grade", "score", "position", "repeat", "type", "passing_grade"],
+        *own["raw_grade", "response_key", "agent_seconds"],
         own.case_id.label("case"),
         own.case_group.label("group"),
         own.rubric_version_id.label("rubric"),
         people.grade.label("human_grade"),
-        people["raters", "disputed", "blind"],
+        *people["raters", "disputed", "blind"],
     )
     if not texts:
         return figures.select_from(WITH_HUMAN_GRADES)
     return figures.add_columns(
-        own["rationale", "error", "judgement_id", "steps"],
+        *own["rationale", "error", "judgement_id", "steps"],
         _UTTERANCE.label("utterance"),
         responses.c.text.label("response"),
         people.reason.label("human_reason"),

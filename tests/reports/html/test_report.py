@@ -1,3 +1,4 @@
+import re
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -48,20 +49,21 @@ def test_the_answer_comes_first_and_the_evidence_in_order(cli):
         "Probes of the judge",
         "Answer 1, worth 1.",
         "What is not known yet",
-        "evenhand probe 1",
+        "Probe it with altered responses.",
         "gear (version 1)",
     ]
     places = [text.index(words) for words in expected]
     assert places == sorted(places)
-    assert "evenhand spot-check" not in text
+    assert "grade a random sample" not in text
 
 
 def test_a_bare_run_says_what_is_missing_and_what_to_do(cli):
     text = Page(cli, "test", *recorded([5, 2])).text
     assert "The judge passed 1 of 2 responses (50%)" in text
     assert "People might give a quite different pass rate" in text
-    for step in ("spot-check 1", "rerun 1 --mode refinement", "grade 1 --rater", "probe 1"):
-        assert f"evenhand {step}" in text
+    for step in ("grade a random sample", "Measure it on 15", "grade the same cases", "Probe it"):
+        assert step in text
+    assert re.findall(r"evenhand [a-z]+|--\w", text) == ["evenhand report"]
 
 
 def test_a_validation_from_another_run_is_drawn_from_its_record(cli):
@@ -97,10 +99,11 @@ def test_a_refinement_run_answers_for_the_judge_and_not_for_a_pass_rate(cli):
     rows = [row | {"ai_grade": 3} for row in cases([3] * 20, [1, 2, 3, 4] * 5)]
     file = write_csv("cases.csv", rows)
     text = Page(cli, "align", file, "--rubric", write_rubric(), "--judge", "recorded").text
-    answer = text.partition("The pass rate")[0]
+    answer = text.partition("The judge against people")[0]
     assert "The judge does not agree with people" in answer
     assert "the same grade to 25% of them, and came within one grade on 75%" in answer
-    assert "passed" not in answer
+    assert "Passed by the judge" not in text
+    assert "the judge failed 5 of the 5 that people passed" in answer
 
 
 def test_a_validation_on_the_cases_that_were_learned_from_is_not_the_last_word(cli, judge_server):

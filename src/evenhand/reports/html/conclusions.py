@@ -165,7 +165,8 @@ def _unknown_on(dossier: Dossier, name: str) -> Iterator[str]:
             f"How well people agree with each other{on}.",
             Fix("Have two or more grade the same cases", "grade", run),
         )
-    if name not in dossier.probes:
+    probed = dossier.probes[name][1] if name in dossier.probes else None
+    if probed is None or (probed.errors and probed.settled < len(probed.findings)):
         yield Remark(
             f"Whether the judge is steady{on}, and whether it can be talked into a grade.",
             Fix("Probe it with altered responses", "probe", run),

@@ -10,7 +10,8 @@ from evenhand.domain.wording import counted
 from evenhand.reports import comparison_words as words
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
 from evenhand.reports.text import decimal, one_line, percent
-from evenhand.workflows.results.comparison import ChangedCase, Changes, Comparison, Direction
+from evenhand.workflows.results.changes import Changes
+from evenhand.workflows.results.comparison import ChangedCase, Comparison, Direction
 from evenhand.workflows.results.gate import INCOMPLETE
 from evenhand.workflows.results.judge_comparison import Contest
 
@@ -19,10 +20,9 @@ _STYLES = {Direction.BETTER: "bold green", Direction.WORSE: "bold red"}
 
 
 def render_comparison(comparison: Comparison) -> Group:
-    left_out = f"; {comparison.unchecked:,} with an error" * bool(comparison.unchecked)
-    left_out += f"; {comparison.unmatched:,} in one run only" * bool(comparison.unmatched)
     title = f"Run {comparison.before} to run {comparison.after}"
-    parts: list[RenderableType] = [heading(title, f"{comparison.pairs:,} paired{left_out}")]
+    parts: list[RenderableType] = [heading(title, words.extent(comparison)), BLANK]
+    parts.append(labelled(*_verdict(comparison)))
     if comparison.overall:
         parts += [BLANK, _figures(comparison, comparison.overall)]
     for label, cases in (("Fell most", comparison.fell_most), ("Rose most", comparison.rose_most)):
@@ -30,7 +30,7 @@ def render_comparison(comparison: Comparison) -> Group:
             parts += [BLANK, _changed_cases(label, cases, len(comparison.rubrics) > 1)]
     for name, contest in comparison.judges.items():
         parts += _contest(name, contest)
-    return Group(*parts, BLANK, labelled(*_closing(comparison)))
+    return Group(*parts)
 
 
 def _figures(comparison: Comparison, overall: Changes) -> Table:
@@ -63,14 +63,20 @@ def _contest(name: str, contest: Contest) -> Iterator[RenderableType]:
     columns = ("Linear", "Kappa", "Tokens", "Seconds")
     table = plain_table("Run", "Judge", "Verdict", *columns, right=columns)
     for entrant in (contest.before, contest.after):
-        table.add_row(str(entrant.run), clipped(entrant.judge), *words.entrant_cells(entrant))
+        cells = words.entrant_cells(entrant)
+        table.add_row(str(entrant.run), clipped(entrant.judge), *cells[:3], *cells[5:])
     yield BLANK
     yield heading(
         f"Judges on {one_line(name, 30)}",
         f"same grade on {percent(contest.same_grade, 0)} of {contest.cases:,}; cost per case",
     )
+    yield labelled(("Choice", words.choice(contest)))
     yield table
-    rows = [("Choice", words.choice(contest))]
+    rows = [
+        (f"Run {one.run}", words.gate_mistakes(one))
+        for one in (contest.before, contest.after)
+        if one.alignment
+    ]
     if linear := contest.linear_alignment:
         moved, interval = words.moved(linear, share=True)
         rows.insert(
@@ -83,18 +89,19 @@ def _contest(name: str, contest: Contest) -> Iterator[RenderableType]:
     yield labelled(*rows)
 
 
-def _closing(comparison: Comparison) -> Iterator[tuple[str, RenderableType]]:
-    for warning in comparison.warnings:
-        yield "Warning", Text(one_line(warning, 1000), "yellow")
+def _verdict(comparison: Comparison) -> Iterator[tuple[str, RenderableType]]:
     verdict = f"{comparison.verdict.replace('_', ' ').capitalize()}. "
     style = _STYLES.get(comparison.verdict, "bold")
-    yield (
-        "Verdict",
-        Text.assemble((verdict, style), comparison.why_no_verdict or words.basis(comparison)),
-    )
+    if comparison.same_responses and comparison.verdict in _STYLES:
+        higher = comparison.verdict is Direction.BETTER
+        verdict, style = f"The same responses, graded {'higher' if higher else 'lower'}. ", "bold"
+    why = one_line(comparison.why_no_verdict or words.basis(comparison), 1000)
+    yield "Verdict", Text.assemble((verdict, style), why)
     gate = comparison.gate
     if not gate.passed:
         word = "Incomplete. " if gate.exit_status == INCOMPLETE else "Failed. "
-        yield "Gate", Text.assemble((word, "bold red"), " ".join(gate.reasons))
+        yield "Gate", Text.assemble((word, "bold red"), one_line(" ".join(gate.reasons), 1000))
     elif gate.asked:
         yield "Gate", Text("Passed.", "bold green")
+    for warning in comparison.warnings:
+        yield "Warning", Text(one_line(warning, 1000), "yellow")

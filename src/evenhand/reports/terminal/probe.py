@@ -58,11 +58,14 @@ def _remarks(probe: RubricProbe) -> Iterator[tuple[str, str]]:
     unclear: dict[str, list[str]] = {}
     for finding in probe.findings:
         name = finding.probe.replace("_", " ")
-        if finding.note:
+        if finding.note and finding.verdict is ProbeVerdict.FLAW:
+            yield "Flaw", f"{name.capitalize()}: {finding.note[0].lower()}{finding.note[1:]}"
+        elif finding.note:
             unclear.setdefault(finding.note, []).append(name)
         if finding.verdict is ProbeVerdict.FLAW and (example := finding.example):
             case = one_line(example.case, 40)
-            yield "Flaw", f"{name.capitalize()}: in case {case}, {grades_of(finding, example)}."
+            grades = grades_of(finding, example, probe.scale)
+            yield "Flaw", f"{name.capitalize()}: in case {case}, {grades}."
     for note, names in unclear.items():
         yield "Unclear", f"{', '.join(names).capitalize()}: {note[0].lower()}{note[1:]}"
     if any(finding.verdict is ProbeVerdict.FLAW for finding in probe.findings):

@@ -17,14 +17,14 @@ _RUNS_OFFERED = 100
 
 @router.get("")
 def compare_runs(
-    visit: MakerVisit, before: int | None = None, after: int | None = None
+    visit: MakerVisit, before: int | None = None, after: int | None = None, samples: bool = False
 ) -> Response:
     old, new = (None if number is None else run_of(visit, number) for number in (before, after))
     recent = recent_headings(_RUNS_OFFERED, workspace=visit.store)
     offered = {run.id: run for run in (*recent, old, new) if run}
     comparison, shown, positions = None, False, {}
     if old and new and old.id != new.id:
-        comparison, disclosed = _compared(visit, old, new)
+        comparison, disclosed = _compared(visit, old, new, samples)
         shown = disclose_if_harmless(visit, disclosed)
         positions = {(r.case, r.rubric): r.position for r in reversed(disclosed.get(new.id, []))}
     new = new or next(iter(recent), None)
@@ -35,6 +35,7 @@ def compare_runs(
         after=new and new.id,
         same_run=before is not None and before == after,
         comparison=comparison,
+        samples=samples,
         shown=shown,
         positions=positions,
         words=comparison_words,
@@ -47,12 +48,14 @@ def show_changed_cases(visit: MakerVisit, before: int, after: int) -> Response:
     return visit.redirect(f"/compare?before={before}&after={after}#changed")
 
 
-def _compared(visit: Visit, old: RunHeading, new: RunHeading) -> tuple[Comparison, Disclosed]:
+def _compared(
+    visit: Visit, old: RunHeading, new: RunHeading, samples: bool = False
+) -> tuple[Comparison, Disclosed]:
     def work_out() -> tuple[Comparison, Disclosed]:
-        comparison = compare(old.id, new.id, workspace=visit.store)
+        comparison = compare(old.id, new.id, samples=samples, workspace=visit.store)
         return comparison, disclosed_by_changes(visit.store, comparison)
 
-    return remembered(visit.store, "comparison", work_out, old, new)
+    return remembered(visit.store, ("comparison", samples), work_out, old, new)
 
 
 def _likely_before(run: RunHeading, recent: list[RunHeading]) -> int | None:

@@ -8,8 +8,11 @@ from evenhand.domain.conversation import last_words, with_answer
 from evenhand.domain.criterion import name_of
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix
-from evenhand.domain.result import Result, StepResult
+from evenhand.domain.result import Outcome, Result, StepResult
 from evenhand.domain.rubric import RubricVersion
+from evenhand.domain.run import Mode
+from evenhand.domain.run_figures import against_people
+from evenhand.domain.scale import Scale
 from evenhand.formats.case_records import Record, case_record, headings_for
 from evenhand.formats.conversations.openai_chat import as_messages
 from evenhand.formats.escapes import FINGERPRINT
@@ -24,6 +27,12 @@ _LEADING = (
     *("human_grade", "human_reason", "error", "raw_grade", "criterion", "applied_rubric"),
     *("applied_passing_grade", "repeat", "expected_response", "context"),
 )
+_AGAINST_PEOPLE = {
+    "aligned": "People gave the same grade.",
+    "lenient": "People gave a lower grade.",
+    "strict": "People gave a higher grade.",
+    "graded": "No person has graded it.",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +57,8 @@ def export(run: int | None = None, *, to: str | Path, workspace: WorkspaceLike =
         headings = headings_for(map(case_record, exporting.cases_of(db, stored)), _LEADING)
         if "conversation" not in headings and exporting.any_turns(db, stored):
             headings.append("conversation")
+        if stored.plan.mode is Mode.REFINEMENT:
+            headings.insert(headings.index("outcome") + 1, "outcome_note")
         headings += ["ai_score"] * stored_results.any_score(db, stored.id)
         headings += ["step_results"] if "steps" in headings else []
         headings += ["agent_seconds", FINGERPRINT] if stored.plan.agent else [FINGERPRINT]
@@ -70,6 +81,7 @@ def _record(whole: WholeResult, versions: Mapping[int, RubricVersion], in_words:
     result, version = whole.result, whole.rubric_version_id
     record = case_record(whole.case) | {
         "outcome": result.outcome,
+        "outcome_note": None if version is None else _note(result, versions[version].rubric.scale),
         "ai_grade": result.grade,
         "ai_score": result.score,
         "ai_rationale": result.rationale,
@@ -96,6 +108,19 @@ def _record(whole: WholeResult, versions: Mapping[int, RubricVersion], in_words:
         turns = with_answer(whole.turns, result.response or "")
         record |= {"utterance": last_words(turns)[0], "conversation": as_messages(turns)}
     return record
+
+
+def _note(result: Result, scale: Scale) -> str | None:
+    """In a refinement run, "failed" says nothing against the response or the judge."""
+    if result.grade is None:
+        return None
+    said = _AGAINST_PEOPLE[against_people(result)]
+    if result.outcome is Outcome.FAILED and not scale.pass_fail:
+        said += (
+            f" Failed means only under {result.passing_grade}, which decides nothing in a run that "
+            "measures the judge."
+        )
+    return said
 
 
 def _step(step: StepResult) -> Record:

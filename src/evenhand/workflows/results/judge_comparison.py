@@ -4,14 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
-from evenhand.domain.alignment import Alignment, GradePair, Targets, Verdict
-from evenhand.domain.grade import WIDEST_GAP
+from evenhand.domain.alignment import Alignment, Verdict
 from evenhand.domain.judgement import Judgement
 from evenhand.domain.result import Result
+from evenhand.domain.rubric import Rubric
 from evenhand.domain.run import Run
 from evenhand.domain.run_figures import resampling_group
-from evenhand.stats.alignment import measure_alignment
 from evenhand.stats.change import Change, change
+from evenhand.store.results import BothGrades
+from evenhand.workflows.rubrics.validations import alignment_in
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -44,22 +45,25 @@ class Contest:
 
 def contest(
     runs: tuple[Run, Run],
+    rubric: Rubric,
     pairs: Sequence[tuple[Result, Result]],
     answers: Sequence[Mapping[int, Judgement]],
-    targets: Targets,
 ) -> Contest:
-    """`pairs` are one rubric's graded results. `answers` holds each run's, by position."""
-    rated = [(old, new) for old, new in pairs if new.human_grade]
-    groups = [resampling_group(new) for _, new in rated]
+    """`pairs` are one rubric's graded results. `answers` holds each run's, by position.
+
+    Both judges are held to the second run's targets and passing grades.
+    """
+    rated = [(old, new) for old, new in pairs if new.human_grade is not None]
+    groups, span = [resampling_group(new) for _, new in rated], rubric.scale.span
     entrants, closeness = [], []
     for side, run in enumerate(runs):
-        grades = [
-            GradePair(pair[side].grade or 0, pair[1].human_grade or 0, group)
-            for pair, group in zip(rated, groups, strict=True)
+        cases = [
+            BothGrades(one.case, "", one.group, grade, one.human_grade or 0, one.passing_grade)
+            for one, grade in ((pair[1], pair[side].grade or 0) for pair in rated)
         ]
-        closeness.append([1 - abs(one.judge - one.human) / WIDEST_GAP for one in grades])
+        closeness.append([1 - abs(one.grade - one.human_grade) / span for one in cases])
         paid = [answer for pair in pairs if (answer := answers[side].get(pair[side].position))]
-        entrants.append(_entrant(run, measure_alignment(grades, targets) if grades else None, paid))
+        entrants.append(_entrant(run, alignment_in(runs[1], rubric, cases), paid))
     aligned = [e for e in entrants if e.alignment and e.alignment.verdict is Verdict.ALIGNED]
     old, new = closeness
     return Contest(
@@ -67,7 +71,7 @@ def contest(
         same_grade=fmean(first.grade == second.grade for first, second in pairs),
         before=entrants[0],
         after=entrants[1],
-        linear_alignment=change(old, new, groups, span=1, step=1 / WIDEST_GAP) if rated else None,
+        linear_alignment=change(old, new, groups, span=1, step=1 / span) if rated else None,
         good_enough=tuple(e.run for e in sorted(aligned, key=lambda e: e.tokens or 0)),
     )
 

@@ -104,6 +104,9 @@ def probe(
         findings = {part.name: _findings(part, calls, answers) for part in parts}
         with store.writing() as db:
             for part in parts:
+                if earlier := probes.latest(db, found, part.version.rubric):
+                    same_run = earlier[0] == found.id
+                    findings[part.name] = findings[part.name].after(earlier[1], same_run=same_run)
                 probes.add(db, found, part.version.rubric, findings[part.name])
     return replace(
         report,
@@ -177,10 +180,15 @@ def _findings(part: Graded, calls: Sequence[_Call], answers: Sequence[Answer]) -
                 ProbeExample(case=call.case, before=before, after=after, text=text)
             )
     groups = {result.case: resampling_group(result) for result in part.results}
-    altered = alteration_findings(trials, groups) if graded else ()
+    scale, errors = part.version.rubric.scale, sum(grade is None for _, grade in graded)
+    altered = list(alteration_findings(trials, groups, scale)) if graded else []
+    if errors * 2 > len(graded):
+        cause = "Most of the judge's replies were unusable. Mend that, and probe again."
+        altered = [replace(one, note=cause) if one.note else one for one in altered]
     return RubricProbe(
         probed_at=datetime.now(UTC),
         cases=len(originals),
-        errors=sum(grade is None for _, grade in graded),
-        findings=(*altered, *length_findings(part.results)),
+        errors=errors,
+        findings=(*altered, *length_findings(part.results, scale)),
+        scale=scale,
     )
