@@ -43,13 +43,14 @@ class Task:
         return Rubric(name=self.criterion, description=self.description, scale=self.scale)
 
 
-ORDERED = "The sentences of a good summary form an ordered whole."
 TASKS = {
     "feedbackqa": Task(
         "feedbackqa_who", "quality", "A good response answers the question that was asked.", "1-4"
     ),
-    "summeval-coherence": Task("summeval", "coherence", ORDERED),
-    "basse": Task("basse_es", "coherence", ORDERED),
+    "summeval-coherence": Task(
+        "summeval", "coherence", "The sentences of a good summary form an ordered whole."
+    ),
+    "basse": Task("basse_es", "coherence", "A good summary links its ideas into an ordered whole."),
     "fed": Task(
         "fed_turn",
         "overall",

@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,8 @@ from evenhand.store.tables.base import metadata
 REVISION = "0002"
 """The newest migration. Naming it here spares each command the import of Alembic."""
 MIGRATIONS = Path(__file__).with_name("migrations")
+_MIGRATING = threading.Lock()
+"""Alembic keeps the migration under way in globals, whichever workspace it is for."""
 
 
 def all_tables() -> MetaData:
@@ -55,4 +58,5 @@ def migrate(db: Connection) -> None:
 
     config = Config(attributes={"connection": db})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    command.upgrade(config, "head")
+    with _MIGRATING:
+        command.upgrade(config, "head")
