@@ -7,14 +7,16 @@ import time
 from functools import partial
 from types import SimpleNamespace
 
+import aiohttp
 import msal
 import pytest
+from yarl import URL
 
 from evenhand.agents.protocol import AgentError
 from evenhand.domain.errors import EvenhandError, Halt
 from evenhand.domain.events import Listener
 from evenhand.domain.response import Source
-from tests.support.agent_server import OAUTH_CARD, PARCEL_CARD, agent_from, ask, talk
+from tests.support.agent_server import OAUTH_CARD, PARCEL_CARD, Endless, agent_from, ask, talk
 from tests.support.bot_servers import USER_TOKEN, CopilotServer, error, shop_bot
 from tests.support.judge_server import Raw
 
@@ -132,11 +134,63 @@ def test_silence_ends_at_the_time_out(server):
         ask(server.table(timeout=0.2))
 
 
-def test_a_429_and_a_502_are_tried_again_in_the_same_conversation(server):
-    faults = [error(502, "BadGateway"), error(429, "Throttled", Retry_After="0.01")]
+def test_a_429_and_a_503_are_tried_again_in_the_same_conversation(server):
+    faults = [error(503, "Unavailable"), error(429, "Throttled", Retry_After="0.01")]
     server.bot = lambda activity: faults.pop() if faults else shop_bot(activity)
     assert ask(server.table(), "Hi").text == "You said: Hi"
     assert len(server.heard) == 1
+
+
+def test_after_a_502_the_message_is_not_sent_again(server):
+    server.bot = lambda activity: error(502, "BadGateway")
+    with pytest.raises(AgentError, match="may have acted"):
+        ask(server.table(), "Refund me")
+    assert server.utterances == ["Refund me"]
+
+
+def test_a_stream_that_never_ends_is_cut_off(server):
+    typing = json.dumps({"type": "typing", "text": "x" * 200_000})
+    server.bot = lambda activity: Endless(f"event: activity\ndata: {typing}\n\n".encode())
+    with pytest.raises(AgentError, match="larger than 16 MB"):
+        ask(server.table())
+
+
+@pytest.fixture
+def by_name(server, monkeypatch):
+    """An agent with no url. Whatever host the client names, the stand-in gets the request."""
+    send = aiohttp.ClientSession._request
+
+    def to_the_stand_in(session, method, url, *, headers, **options):
+        url = URL(url)
+        headers = {**headers, "Host": url.host}
+        return send(session, method, server.url + url.path_qs, headers=headers, **options)
+
+    monkeypatch.setattr(aiohttp.ClientSession, "_request", to_the_stand_in)
+    monkeypatch.setenv("no_proxy", "*")
+    return {"type": "copilot-studio", "environment_id": "a47151cf-4f34", "schema_name": "cr1_shop"}
+
+
+def test_an_agents_addresses_are_looked_up_once_for_all_conversations(server, by_name):
+    talk(agent_from(by_name), *[[f"{n}", f"{n}"] for n in range(6)])
+    heard = sorted([a["text"] for a in each] for each in server.heard.values())
+    assert heard == [[f"{n}", f"{n}"] for n in range(6)]
+    assert [request.method for request in server.requests].count("GET") == 1
+
+
+def test_a_look_up_is_tried_again_after_a_passing_fault(server, by_name):
+    faults = [error(502, "BadGateway")]
+    server.intercept = lambda request: faults.pop() if faults else None
+    assert ask(by_name, "Hi").text == "You said: Hi"
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [(error(404, "NotFound"), "no such agent"), ({"createConversation": ""}, "no usable address")],
+)
+def test_a_failed_look_up_stops_the_run(server, by_name, answer, words):
+    server.intercept = lambda request: answer
+    with pytest.raises(Halt, match=words):
+        ask(by_name)
 
 
 def test_an_expired_fixed_token_stops_the_run(server):

@@ -1,10 +1,13 @@
 import asyncio
+import itertools
 import subprocess
 import sys
+import threading
 import uuid
 from pathlib import Path
 
 import pytest
+from openai.types.chat import ChatCompletionMessage
 
 from evenhand.agents.protocol import AgentError
 from evenhand.domain.errors import EvenhandError
@@ -135,13 +138,121 @@ def test_a_function_that_cancels_its_own_work_costs_one_case():
         ask(answer)
 
 
-def test_a_hung_function_does_not_keep_the_process_alive():
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def answer(q): threading.Event().wait()",
+        "async def answer(q): threading.Event().wait()",
+        "async def answer(q): await asyncio.to_thread(threading.Event().wait)",
+    ],
+)
+def test_a_hung_function_does_not_keep_the_process_alive(source):
     script = (
-        "import threading\n"
-        "from tests.support.agent_server import agent_from, talk\n"
-        "print(*talk(agent_from(lambda q: threading.Event().wait(), timeout=0.05), ['a']))"
+        f"import asyncio, threading\n{source}\n"
+        "from evenhand.agents.function import FunctionBackend, Prompt\n"
+        "try: asyncio.run(FunctionBackend(answer).send(Prompt(conversation_id='', timeout=0.05)))\n"
+        "except Exception: print('gave up')"
     )
-    root = Path(__file__).parents[2]
-    done = subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True, timeout=90)
-    assert (done.returncode, done.stderr) == (0, b"")
-    assert b"agent_timeout" in done.stdout
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=90)
+    assert (done.returncode, done.stderr, done.stdout.strip()) == (0, b"", b"gave up")
+
+
+def test_an_async_function_that_blocks_costs_only_its_own_case():
+    release = threading.Event()
+
+    async def answer(question):
+        if question == "hang":
+            release.wait()
+        return question
+
+    hung, (answered,) = talk(agent_from(answer, timeout=1), ["hang"], ["hi"])
+    release.set()
+    assert "blocked without awaiting" in str(hung)
+    assert answered.text == "hi"
+
+
+def test_waiting_behind_calls_that_block_is_no_time_out():
+    async def answer(question):
+        threading.Event().wait(0.25)
+        return question
+
+    replies = talk(agent_from(answer, timeout=1.2), *[["hi"]] * 6)
+    assert [reply.text for (reply,) in replies] == ["hi"] * 6
+
+
+def test_async_calls_overlap_in_one_loop():
+    all_here = asyncio.Barrier(3)
+
+    async def answer(question):
+        await all_here.wait()
+        return question
+
+    assert [r.text for (r,) in talk(agent_from(answer), ["a"], ["b"], ["c"])] == ["a", "b", "c"]
+
+
+async def endless(piece):
+    while True:
+        yield piece
+
+
+@pytest.mark.parametrize("stream", [itertools.repeat, endless])
+def test_a_generator_that_never_ends_is_stopped(stream):
+    with pytest.raises(AgentError, match="longer than 2,000,000 characters"):
+        ask(lambda question: stream("x" * 1000))
+    with pytest.raises(AgentError, match="did not finish"):
+        ask(lambda question: stream(""), limits={"timeout": 0.05})
+
+
+CALL = {"id": "c", "type": "function", "function": {"name": "hours", "arguments": '{"day": 1}'}}
+USE = {"type": "tool_use", "id": "c", "name": "hours", "input": {"day": 1}}
+RESULT = {"type": "tool_result", "tool_use_id": "c", "content": "9-5"}
+NINE = {"role": "assistant", "content": "At nine."}
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        [
+            ChatCompletionMessage(role="assistant", tool_calls=[CALL]),
+            {"role": "tool", "tool_call_id": "c", "content": "9-5"},
+            NINE,
+        ],
+        {
+            "messages": [
+                {"role": "user", "content": "When?"},
+                {"role": "assistant", "content": [USE]},
+                {"role": "user", "content": [RESULT]},
+                NINE,
+            ]
+        },
+        {
+            "object": "response",
+            "tools": [{"name": "on_offer"}],
+            "output": [
+                {"type": "function_call", "call_id": "c", **CALL["function"]},
+                {"type": "function_call_output", "call_id": "c", "output": "9-5"},
+                NINE,
+            ],
+        },
+        {"text": "At nine.", "tool_calls": [CALL | {"result": "9-5"}]},
+    ],
+)
+def test_messages_come_with_their_tool_calls(answer):
+    reply = ask(lambda question: answer)
+    assert (reply.text, reply.tools) == ("At nine.", ("hours",))
+    assert reply.conversation == (
+        Turn("tool_call", '{"day": 1}', "hours", "c"),
+        Turn("tool_result", "9-5", "hours", "c"),
+        Turn("agent", "At nine."),
+    )
+
+
+def test_messages_with_no_call_show_that_no_tool_was_used():
+    assert ask(lambda question: [NINE]).tools == ()
+    assert ask(lambda question: ["At nine."]).tools is None
+
+
+def test_a_secret_in_a_tools_result_is_hidden(monkeypatch):
+    monkeypatch.setenv("SHOP_KEY", "0123456789abcdef")
+    answer = {"text": "Done.", "tool_calls": [CALL | {"result": "key=0123456789abcdef"}]}
+    assert ask(lambda question: answer).turns[1].text == "key=[hidden]"

@@ -6,7 +6,7 @@ from evenhand.agents import web
 from evenhand.agents.protocol import AgentError
 from evenhand.domain.errors import EvenhandError, Halt
 from evenhand.domain.response import Turn
-from tests.support.agent_server import AgentServer, agent_from, as_json, ask, talk
+from tests.support.agent_server import AgentServer, Endless, agent_from, as_json, ask, talk
 from tests.support.judge_server import HANG_UP, Raw
 
 AWKWARD = 'Hi "{utterance}", {{ name }} \\ ${HOME} 5%s\n"}, "admin": true, 山'
@@ -170,3 +170,28 @@ def test_a_proxy_is_used_except_for_this_machine(monkeypatch):
     hosts = ("shop.example", "intranet.example", "localhost:8000")
     proxies = [web.proxy_for(f"https://{host}") for host in hosts]
     assert proxies == ["http://proxy.example:3128", None, None]
+
+
+@pytest.mark.parametrize(
+    "table", [{"resend": False}, {"body": {"q": "{utterance}", "id": "{conversation_id}"}}]
+)
+def test_an_agent_that_keeps_state_never_hears_a_message_twice(server, table):
+    server.script = lambda request: as_json({}, 502)
+    with pytest.raises(AgentError, match="may have acted"):
+        ask({"type": "http", "url": server.url, **table})
+    assert len(server.requests) == 1
+
+
+def test_a_body_that_never_ends_is_cut_off(server):
+    server.script = lambda request: Endless(b"x" * 2**16)
+    with pytest.raises(AgentError, match="larger than 16 MB"):
+        ask(server.url)
+
+
+def test_messages_may_stand_apart_from_the_reply(server):
+    call = {"id": "c", "function": {"name": "hours", "arguments": "{}"}}
+    steps = [{"role": "assistant", "tool_calls": [call]}, {"role": "tool", "content": "9-5"}]
+    server.script = lambda request: {"result": {"answer": "At nine.", "steps": steps}}
+    paths = {"reply": "result.answer", "messages": "result.steps"}
+    reply = ask({"type": "http", "url": server.url, **paths})
+    assert [turn.text for turn in reply.conversation] == ["{}", "9-5", "At nine."]

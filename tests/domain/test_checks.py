@@ -2,6 +2,7 @@ import pytest
 
 from evenhand.domain.case import Case, CaseType, ExpectedOutcome, Operation, Operator
 from evenhand.domain.checks import NOT_ANSWERED, Ask, check, follow_up, needs_criterion
+from evenhand.domain.conversation import Turn, case_fields
 from evenhand.domain.response import Message, Reply
 
 CARD = {"content": {"text": "Pakke 12 på vei", "wrap": True, "size": 1}}
@@ -163,3 +164,37 @@ def test_plan_validation(tools, threshold, outcome):
 )
 def test_a_case_that_expects_nothing_cannot_pass(kind):
     assert checked(kind, said(WITH_CARD, topic="Hours", tools=()), "contains").outcome == "error"
+
+
+@pytest.mark.parametrize(
+    ("shown", "right", "wrong"),
+    [
+        ("MCP:cr1_shop.action.GitHub:ListIssues", "ListIssues", "GitHub"),
+        ("cr1_shop.action.MSNWeather-Getcurrentweather", "Get current weather", "MSN Weather"),
+        ("cr1_shop.action.Trackparcel_x7K", "Track parcel", "Track"),
+        ("cr1_shop.action.order_add", "order add", "order"),
+        ("cr1_shop.file.Returns.pdf_a1B", "Returns.pdf", "Returns"),
+        ("Refund (cr1_shop.action.Untitled)", "Refund", "Ref"),
+        ("Refund (cr1_shop.action.Untitled)", "cr1_shop.action.Untitled", "action"),
+        ("get-order", "get-order", "order"),
+    ],
+)
+def test_a_tool_is_found_by_the_name_that_its_maker_sees(shown, right, wrong):
+    reply = said(tools=(shown,))
+    assert checked("plan_validation", reply, expected_tools=(right,)).outcome == "passed"
+    assert checked("plan_validation", reply, expected_tools=(wrong,)).outcome == "failed"
+
+
+@pytest.mark.parametrize(
+    ("first", "outcome"),
+    [
+        (Turn("tool_call", "{}", "refund"), "passed"),
+        (Turn("tool_call", "{}", "look_up"), "failed"),
+        (Turn("agent", "Done."), "skipped"),
+    ],
+)
+def test_a_plan_is_read_from_the_whole_of_a_recorded_conversation(first, outcome):
+    turns = (Turn("user", "Refund me"), first, Turn("user", "Thanks"), Turn("agent", "Bye"))
+    kind = CaseType.PLAN_VALIDATION
+    case = Case(id="1", type=kind, expected_tools=("refund",), **case_fields(turns))
+    assert check(case, case.recorded_reply).outcome == outcome

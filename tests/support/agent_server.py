@@ -49,8 +49,15 @@ def as_json(document, status=200, **headers):
 
 
 @dataclass
+class Endless:
+    """A body that repeats until the client hangs up."""
+
+    piece: bytes
+
+
+@dataclass
 class AgentServer:
-    """Its script takes a Request, and gives a JSON document, a Raw reply or HANG_UP."""
+    """Its script takes a Request, and gives a JSON document, a Raw reply, Endless or HANG_UP."""
 
     script: object = lambda request: {"text": "We open at nine."}
     requests: list = field(default_factory=list)
@@ -96,6 +103,12 @@ class _Handler(BaseHTTPRequestHandler):
         if reply is HANG_UP:
             self.close_connection = True
             return
+        if isinstance(reply, Endless):
+            self.send_response(200)
+            self.send_header("Connection", "close")
+            self.end_headers()
+            while True:
+                self.wfile.write(reply.piece)
         reply = reply if isinstance(reply, Raw) else as_json(reply)
         self.send_response(reply.status)
         for name, value in ({"Content-Type": "application/json"} | reply.headers).items():

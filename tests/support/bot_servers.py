@@ -1,7 +1,8 @@
 """Stand-ins for Direct Line 3.0 and Copilot Studio, written from Microsoft's documentation.
 
 Their `bot` takes the user's activity and gives a list of texts, activities and (for Direct Line)
-pauses in seconds, or a Raw reply. `intercept` may answer any request in the service's place.
+pauses in seconds, or any other reply.
+`intercept` may answer any request in the service's place.
 """
 
 import itertools
@@ -18,6 +19,20 @@ USER_TOKEN = "entra-token.0123456789abcdefghij"
 
 def error(status, code, **headers):
     return as_json({"error": {"code": code, "message": f"{code}."}}, status, **headers)
+
+
+def step(stage, tool, **value):
+    """An event of a plan's step."""
+    value = {"taskDialogId": tool, **value}
+    return {"type": "event", "name": f"DynamicPlanStep{stage}", "value": value}
+
+
+def plan(*steps, **value):
+    return {
+        "type": "event",
+        "name": "DynamicPlanReceived",
+        "value": {"steps": list(steps), **value},
+    }
 
 
 def shop_bot(activity):
@@ -107,7 +122,7 @@ class DirectLineServer(_BotServer):
         self.heard[conversation].append(activity)
         sent = self._add(conversation, activity, time.time())
         replies = self.bot(activity)
-        if isinstance(replies, Raw):
+        if not isinstance(replies, list):
             return replies
         self._queue(conversation, replies, sent)
         return {"id": sent}
@@ -148,6 +163,10 @@ class CopilotServer(_BotServer):
         if request.bearer not in self.valid_tokens:
             return error(401, "Unauthorized")
         match request.path.split("/")[1:]:
+            case ["copilotstudio", "agents", "cr1_shop", "conversation-endpoints"]:
+                base = f"https://{request.headers['host']}/bots/shop/conversations"
+                turn = f"{base}/{{conversationId}}"
+                return {"createConversation": base, "executeTurn": turn, "continueTurn": turn}
             case ["bots", "shop", "conversations"]:
                 greet = request.body["emitStartConversationEvent"]
                 start = {"type": "event", "name": "startConversation"}
@@ -159,7 +178,7 @@ class CopilotServer(_BotServer):
     def _stream(self, conversation, activity):
         self.heard[conversation] += [activity] if activity else []
         replies = self.bot(activity) if activity else []
-        if isinstance(replies, Raw):
+        if not isinstance(replies, list):
             return replies
         activities = [_from_bot(each) | {"conversation": {"id": conversation}} for each in replies]
         events = "".join(f"event: activity\ndata: {json.dumps(a)}\n\n" for a in activities)

@@ -5,23 +5,71 @@ from collections.abc import Mapping
 from typing import Any
 
 from evenhand.agents.protocol import AgentError
+from evenhand.domain.conversation import Exchange
 from evenhand.domain.response import Message, Reply, Source
 from evenhand.formats.conversations.cards import CARD, flatten
+from evenhand.formats.conversations.loose_json import first, objects
+from evenhand.formats.conversations.messages import messages_in, read_messages
+from evenhand.formats.conversations.openai_chat import read_call
+from evenhand.formats.conversations.transcript import Transcript
 
 TEXT_KEYS = ("text", "response", "answer", "reply", "output", "content", "message", "messages")
 _SOURCE_KEYS = ("sources", "context", "citations")
+_DEEPEST_MESSAGE = 5
 
 
 def read_answer(answer: Any) -> Reply:
     """Text, a list of messages, or a mapping with `text` and what else the agent can show."""
-    if not isinstance(answer, Mapping):
-        return Reply(messages=_messages(answer))
+    answer = _plain(answer)
+    fields = answer if isinstance(answer, Mapping) else {"text": answer}
+    words = first(fields, *TEXT_KEYS)
+    holders = (fields.get("messages"), words, fields)
+    held = next((each for each in holders if not isinstance(each, str) and messages_in(each)), None)
+    transcript = _latest_turns(held, fields)
+    turns = tuple(transcript.turns)
+    said = tuple(Message(turn.text) for turn in turns if turn.role == "agent")
+    has_cards = any("attachments" in each for each in (fields, *objects(words)))
+    is_worded_apart = held is None or has_cards or (held is not words and isinstance(words, str))
+    messages = _messages(answer) if is_worded_apart else said
+    if [each.readable for each in messages] != [each.text for each in said]:
+        turns = tuple(turn for turn in turns if turn.role != "agent")
+    called = tuple(dict.fromkeys(turn.tool or "" for turn in turns if turn.role == "tool_call"))
+    # In a reply of OpenAI's own, `tools` are those on offer.
+    listed = None if fields.get("object") == "response" else _tools(fields.get("tools"))
+    shows_calls = bool(called) or isinstance(held, list) or "tool_calls" in fields
     return Reply(
-        messages=_messages(answer),
-        sources=_sources(_first(answer, _SOURCE_KEYS)),
-        topic=None if answer.get("topic") is None else _name(answer["topic"], "topic"),
-        tools=_tools(answer.get("tools")),
+        messages=messages,
+        sources=_sources(first(fields, *_SOURCE_KEYS)),
+        topic=None if fields.get("topic") is None else _name(fields["topic"], "topic"),
+        tools=tuple(dict.fromkeys((*(listed or ()), *called))) if shows_calls else listed,
+        turns=turns if any(not turn.is_spoken for turn in turns) else (),
     )
+
+
+def _latest_turns(held: Any, fields: Mapping[str, Any]) -> Transcript:
+    """Many frameworks return the whole conversation; the reply follows the user's last line."""
+    transcript = Transcript() if held is None else read_messages(held)
+    after = Exchange.last(tuple(transcript.turns)).after
+    transcript.turns = [turn for turn in after if turn.role != "system"]
+    if all(turn.is_spoken for turn in transcript.turns):
+        said, transcript.turns = transcript.turns, []
+        for call in objects(fields.get("tool_calls")):
+            read_call(call, transcript)
+            if (result := first(call, "result", "output")) is not None:
+                transcript.result(result, call.get("id"), transcript.turns[-1].tool)
+        transcript.turns += said
+    return transcript
+
+
+def _plain(value: Any, depth: int = 0) -> Any:
+    """The SDKs' messages are pydantic models."""
+    if hasattr(value, "model_dump"):
+        return value.model_dump(mode="json", exclude_none=True)
+    if depth < _DEEPEST_MESSAGE and isinstance(value, Mapping):
+        return {key: _plain(item, depth + 1) for key, item in value.items()}
+    if depth < _DEEPEST_MESSAGE and isinstance(value, list | tuple):
+        return [_plain(item, depth + 1) for item in value]
+    return value
 
 
 def message(text: str, attachments: list[dict[str, Any]]) -> Message:
@@ -43,7 +91,7 @@ def _messages(value: Any) -> tuple[Message, ...]:
             f"The agent's answer has no `text`; its keys are: {keys}. Return the reply under "
             "`text` or, for an HTTP agent, set `reply` to its path in evenhand.toml."
         )
-    messages = _messages(_first(value, TEXT_KEYS))
+    messages = _messages(first(value, *TEXT_KEYS))
     if attachments := [_attachment(item) for item in _as_list(value.get("attachments"))]:
         last = messages[-1] if messages else Message()
         return (*messages[:-1], message(last.text, [*last.attachments, *attachments]))
@@ -51,7 +99,6 @@ def _messages(value: Any) -> tuple[Message, ...]:
 
 
 def _latest_turn(items: list[Any] | tuple[Any, ...]) -> list[Any]:
-    """Many frameworks return the whole conversation; the reply follows the user's last line."""
     turn: list[Any] = []
     for item in items:
         role = item.get("role") if isinstance(item, Mapping) else None
@@ -82,8 +129,8 @@ def _source(item: Any) -> Source:
     if not isinstance(item, Mapping):
         return Source(text=str(item))
     source = Source(
-        text=str(_first(item, ("text", "content", "page_content", "snippet", "abstract")) or ""),
-        title=str(_first(item, ("title", "name")) or ""),
+        text=str(first(item, "text", "content", "page_content", "snippet", "abstract") or ""),
+        title=str(first(item, "title", "name") or ""),
         url=str(item.get("url") or ""),
     )
     # A passage under a key that we do not know must still reach the judge.
@@ -98,14 +145,10 @@ def _tools(value: Any) -> tuple[str, ...] | None:
 
 def _name(value: Any, what: str) -> str:
     if isinstance(value, Mapping):
-        return _name(_first(value, ("name", "function", "tool")), what)
+        return _name(first(value, "name", "function", "tool"), what)
     if not isinstance(value, str):
         raise AgentError(f"The agent returned a {what} that has no name. Give each as text.")
     return value
-
-
-def _first(mapping: Mapping[str, Any], keys: tuple[str, ...]) -> Any:
-    return next((mapping[key] for key in keys if mapping.get(key) is not None), None)
 
 
 def _as_list(value: Any) -> list[Any]:

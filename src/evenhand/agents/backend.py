@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any
 
 from evenhand.calls.secrets import Secrets, read_secret
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.response import Message, Reply, Turn
-from evenhand.formats.conversation import as_messages
+from evenhand.formats.conversations.openai_chat import as_messages
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -22,6 +23,9 @@ class Prompt:
     variables: dict[str, Any] = field(default_factory=dict)
     context: str | None = None
     wait_seconds: float = 0.0
+    is_generative: bool = False
+    """The case expects a generated answer, which may be slow to come."""
+    timeout: float = inf
 
     def values(self) -> dict[str, Any]:
         """What a function's parameters and a request's placeholders can ask for."""
@@ -58,7 +62,7 @@ class Backend(ABC):
     """Its replies may be Copilot Studio's error codes."""
     starts_with_event = False
     settling_seconds = 0.0
-    """How long it listens on after a turn, which the time-out must allow for."""
+    """How long after the time-out a turn may still end. Until then, it keeps the time itself."""
 
     def __init__(self) -> None:
         self.secrets = Secrets()

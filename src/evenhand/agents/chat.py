@@ -50,16 +50,11 @@ class ChatBackend(Backend, Line):
             )
         if choice.get("finish_reason") == "content_filter":
             raise AgentError("The service's content filter blocked the agent's reply.")
-        calls = [
-            dig(call, "function", "name") for call in objects(dig(choice, "message", "tool_calls"))
-        ]
+        calls = objects(dig(choice, "message", "tool_calls"))
         text = dig(choice, "message", "content") or dig(choice, "message", "refusal")
-        return read_answer(
-            {
-                "text": text or [f"[Calls the tool {name}]" for name in calls],
-                "tools": calls if calls or "tools" in self._settings.parameters else None,
-            }
-        )
+        named = [f"[Calls the tool {dig(call, 'function', 'name')}]" for call in calls]
+        shown = {"tool_calls": calls} if calls or "tools" in self._settings.parameters else {}
+        return read_answer({"text": text or named, **shown})
 
 
 def _endpoint(settings: ChatSettings) -> Endpoint:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import AsyncIterable
+from contextvars import ContextVar
 from typing import Any
 
 import aiohttp
@@ -18,6 +19,7 @@ from evenhand.agents import web
 from evenhand.agents.activities import (
     START_EVENT,
     Activity,
+    Allowance,
     context_event,
     read_turn,
     user_message,
@@ -33,6 +35,9 @@ from evenhand.domain.errors import EvenhandError, Halt
 from evenhand.domain.events import Listener
 from evenhand.domain.response import Reply
 from evenhand.formats.conversations.loose_json import dig
+
+_SPEAKING: ContextVar["_CopilotLine"] = ContextVar("line")
+"""Whose request the shared client is making."""
 
 
 class CopilotStudioBackend(Backend):
@@ -55,6 +60,7 @@ class CopilotStudioBackend(Backend):
         self.secrets.add(self._fixed_token)
         self._sign_in = None if self._fixed_token else self._new_sign_in(listener)
         self._accepted_tokens: set[str] = set()
+        self._clients: dict[str, Any] = {}
 
     def line(self) -> Line:
         return _CopilotLine(self)
@@ -64,6 +70,17 @@ class CopilotStudioBackend(Backend):
 
     async def token(self) -> str:
         return await self._sign_in.token() if self._sign_in else self._fixed_token
+
+    async def client(self) -> Any:
+        """One for each token, since a new client first looks up the agent's addresses."""
+        if (token := await self.token()) not in self._clients:
+
+            async def on_response(response: aiohttp.ClientResponse) -> None:
+                await _SPEAKING.get().hear(response, token)
+
+            connection = self.connection(raise_for_status=on_response)
+            self._clients = {token: CopilotClient(connection, token)}
+        return self._clients[token]
 
     def connection(self, **session: Any) -> ConnectionSettings:
         return ConnectionSettings(
@@ -106,7 +123,7 @@ class CopilotStudioBackend(Backend):
                 "schema_name, or url, and that the agent is published."
             )
         if answer.status == 500:
-            raise Transient(f"Copilot Studio failed ({said}).")
+            raise web.Interrupted(f"Copilot Studio failed ({said}).")
         raise web.passing_fault(answer, "Copilot Studio", said) or AgentError(
             f"Copilot Studio rejected the request ({said})."
         )
@@ -133,12 +150,9 @@ class CopilotStudioBackend(Backend):
 
 
 class _CopilotLine(Line):
-    """It has a client to itself, since a client holds one token and one conversation's id."""
-
     def __init__(self, backend: CopilotStudioBackend) -> None:
         self._backend = backend
-        self._token = ""
-        self._client: Any = None
+        self._is_looking_up = False
         self._conversation: str | None = None
         self._variables: dict[str, Any] = {}
 
@@ -146,11 +160,18 @@ class _CopilotLine(Line):
         if not prompt.variables:
             return read_turn(await self._start(greet=True))
         await self._ready(prompt)
-        return read_turn(await self._post(START_EVENT))
+        with web.sent_once():
+            return read_turn(await self._post(START_EVENT))
 
     async def send(self, prompt: Prompt) -> Reply:
         await self._ready(prompt)
-        return read_turn(await self._post(user_message(prompt)))
+        with web.sent_once():
+            return read_turn(await self._post(user_message(prompt)))
+
+    async def hear(self, response: aiohttp.ClientResponse, token: str) -> None:
+        self._is_looking_up = response.method == "GET"
+        await self._backend.vet(response, token, starting=self._conversation is None)
+        self._conversation = response.headers.get("x-ms-conversationid") or self._conversation
 
     async def _ready(self, prompt: Prompt) -> None:
         if self._conversation is None:
@@ -161,7 +182,7 @@ class _CopilotLine(Line):
 
     async def _start(self, *, greet: bool) -> list[Activity]:
         request = StartRequest(emit_start_conversation_event=greet, **self._locale())
-        client = await self._current_client()
+        client = await self._backend.client()
         activities = await self._collect(client.start_conversation_with_request(request))
         named = (dig(activity, "conversation", "id") for activity in activities)
         self._conversation = self._conversation or next(filter(None, named), None)
@@ -170,27 +191,27 @@ class _CopilotLine(Line):
         return activities
 
     async def _post(self, activity: Activity) -> list[Activity]:
-        client = await self._current_client()
+        client = await self._backend.client()
         sent = SdkActivity.model_validate({**activity, **self._locale()})
         return await self._collect(client.execute(self._conversation, sent))
 
     async def _collect(self, stream: AsyncIterable[Any]) -> list[Activity]:
-        with web.network_faults(self._backend.address):
-            heard = [
-                activity.model_dump(mode="json", by_alias=True, exclude_unset=True)
-                async for activity in stream
-            ]
+        _SPEAKING.set(self)
+        allowance = Allowance()
+        try:
+            with web.network_faults(self._backend.address):
+                heard = [
+                    allowance.spend(each.model_dump(mode="json", by_alias=True, exclude_unset=True))
+                    async for each in stream
+                ]
+        except ValueError as fault:
+            if not self._is_looking_up:
+                raise
+            raise Halt(
+                f"Copilot Studio gave no usable address for the agent ({fault}). Check "
+                "environment_id and schema_name, or give the agent's connection string as url."
+            ) from None
         return [activity for activity in heard if dig(activity, "from", "role") != "user"]
-
-    async def _current_client(self) -> Any:
-        if (token := await self._backend.token()) != self._token:
-            connection = self._backend.connection(raise_for_status=self._on_response)
-            self._token, self._client = token, CopilotClient(connection, token)
-        return self._client
-
-    async def _on_response(self, response: aiohttp.ClientResponse) -> None:
-        await self._backend.vet(response, self._token, starting=self._conversation is None)
-        self._conversation = response.headers.get("x-ms-conversationid") or self._conversation
 
     def _locale(self) -> dict[str, Any]:
         locale = self._backend.settings.locale

@@ -1,22 +1,26 @@
 """A Python function as an agent."""
 
 import asyncio
-import contextvars
 import importlib
 import inspect
+import io
 import sys
-import threading
+import time
 import traceback
 from collections.abc import AsyncIterator, Callable, Iterator
-from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
+from math import inf
 from pathlib import Path
 from typing import Any
 
 from evenhand.agents.answers import read_answer
 from evenhand.agents.backend import Backend, Line, Prompt
 from evenhand.agents.protocol import AgentError
+from evenhand.agents.screening import LONGEST_REPLY, TOO_LONG
 from evenhand.agents.template import NAMES, keeps_history
+from evenhand.agents.threads import LoopBlocked, SideLoop, in_daemon_thread
 from evenhand.domain.errors import EvenhandError, Halt
 from evenhand.domain.response import Reply
 
@@ -62,14 +66,20 @@ def name_of(function: Callable[..., object]) -> str:
 class FunctionBackend(Backend, Line):
     """Gives the function the utterance, and whichever other values its parameters name."""
 
+    settling_seconds = inf
+
     def __init__(self, function: Callable[..., object]) -> None:
         super().__init__()
         self._function = function
         self._wanted = _wanted_values(function)
+        self._side_loop = SideLoop()
         self.remembers = keeps_history(self._wanted)
 
     def line(self) -> Line:
         return self
+
+    async def aclose(self) -> None:
+        self._side_loop.close()
 
     async def send(self, prompt: Prompt) -> Reply:
         if prompt.payload is not None and "payload" not in self._wanted:
@@ -77,47 +87,80 @@ class FunctionBackend(Backend, Line):
         values = prompt.values()
         call = partial(self._function, prompt.utterance, **{n: values[n] for n in self._wanted})
         try:
-            answer = await self._run(call)
-        except Halt:
-            raise
-        except (Exception, SystemExit, asyncio.CancelledError) as fault:
-            task = asyncio.current_task()
-            if task and task.cancelling():
-                raise
-            raise AgentError(f"The agent raised {_describe(fault)}") from None
-        return read_answer(answer)
+            answer, seconds = await self._run(call, prompt.timeout)
+        except LoopBlocked:
+            raise AgentError(
+                f"The agent did not finish its answer in {prompt.timeout:g} s: it is async, and "
+                "blocked without awaiting. Make it a plain `def`, await its slow calls, or raise "
+                "the setting agent_timeout."
+            ) from None
+        return replace(read_answer(answer), seconds=seconds)
 
-    async def _run(self, call: Callable[[], Any]) -> Any:
-        is_async = inspect.iscoroutinefunction(self._function)
-        answer = call() if is_async else await in_daemon_thread(lambda: _joined(call()))
+    async def _run(self, call: Callable[[], Any], allowed: float) -> tuple[Any, float]:
+        if inspect.iscoroutinefunction(self._function):
+            return await self._side_loop.run(partial(_finish, call, allowed), allowed)
+        started = time.perf_counter()
+        async with asyncio.timeout(allowed):
+            answer = await in_daemon_thread(partial(_call, call, allowed))
+        spent = time.perf_counter() - started
+        if not (inspect.isawaitable(answer) or isinstance(answer, AsyncIterator)):
+            return answer, spent
+        rest = partial(_finish, lambda: answer, allowed - spent)
+        finished, seconds = await self._side_loop.run(rest, allowed - spent)
+        return finished, spent + seconds
+
+
+class _Stream:
+    """One message in pieces. A thread cannot be cancelled, so it looks at the limits itself."""
+
+    def __init__(self, allowed: float) -> None:
+        self.text = io.StringIO()
+        self._deadline = time.monotonic() + allowed
+
+    def take(self, piece: str) -> bool:
+        """False when no more is wanted."""
+        self.text.write(piece)
+        return self.text.tell() <= LONGEST_REPLY and time.monotonic() < self._deadline
+
+    def cut_short(self) -> Exception:
+        return AgentError(TOO_LONG) if self.text.tell() > LONGEST_REPLY else TimeoutError()
+
+
+def _call(call: Callable[[], Any], allowed: float) -> Any:
+    stream = _Stream(allowed)
+    with _blamed():
+        if not isinstance(answer := call(), Iterator):
+            return answer
+        if all(map(stream.take, answer)):
+            return stream.text.getvalue()
+    raise stream.cut_short()
+
+
+async def _finish(call: Callable[[], Any], allowed: float) -> Any:
+    stream = _Stream(allowed)
+    with _blamed():
+        answer = call()
         if inspect.isawaitable(answer):
             answer = await answer
-        if isinstance(answer, AsyncIterator):
-            return "".join([piece async for piece in answer])
-        return answer
+        if not isinstance(answer, AsyncIterator):
+            return answer
+        async for piece in answer:
+            if not stream.take(piece):
+                break
+        else:
+            return stream.text.getvalue()
+    raise stream.cut_short()
 
 
-async def in_daemon_thread(call: Callable[[], Any]) -> Any:
-    """As `asyncio.to_thread`, whose threads Python would wait for at exit, even a hung one."""
-    outcome: Future[tuple[Any, BaseException | None]] = Future()
-    outcome.set_running_or_notify_cancel()
-
-    def work() -> None:
-        try:
-            outcome.set_result((call(), None))
-        except BaseException as fault:
-            outcome.set_result((None, fault))
-
-    threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()
-    answer, fault = await asyncio.wrap_future(outcome)
-    if fault is not None:
-        raise fault
-    return answer
-
-
-def _joined(answer: Any) -> Any:
-    """A generator streams one message in pieces."""
-    return "".join(answer) if isinstance(answer, Iterator) else answer
+@contextmanager
+def _blamed() -> Iterator[None]:
+    """What the function raises costs one case, even a TimeoutError of its own."""
+    try:
+        yield
+    except Halt:
+        raise
+    except (Exception, SystemExit, asyncio.CancelledError) as fault:
+        raise AgentError(f"The agent raised {_describe(fault)}") from None
 
 
 def _wanted_values(function: Callable[..., object]) -> list[str]:

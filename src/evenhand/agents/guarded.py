@@ -15,7 +15,7 @@ from evenhand.agents.screening import refuse_sign_in, screen, scrub
 from evenhand.agents.settings import SECRET_NAME, AgentSettings
 from evenhand.calls.pacing import MakePacer, Rate
 from evenhand.calls.retry import CallError, Retrier
-from evenhand.domain.case import Case
+from evenhand.domain.case import Case, CaseType
 from evenhand.domain.errors import Halt
 from evenhand.domain.events import Listener
 from evenhand.domain.response import Message, Reply, Turn
@@ -78,7 +78,7 @@ class GuardedAgent:
         started = time.perf_counter()
         try:
             async with asyncio.timeout(allowed):
-                reply = await send(prompt)
+                reply = await send(replace(prompt, timeout=self._timeout + prompt.wait_seconds))
         except TimeoutError:
             # Not retried: the agent may have acted, and slowness is a finding.
             raise CallError(
@@ -102,13 +102,18 @@ class _Conversation:
         self._agent = agent
         self._case = self._step = case
         self._is_open = False
+        self._planned: tuple[str, ...] = ()
         self._state = Prompt(
             conversation_id=str(uuid.uuid4()), variables=agent.variables | (case.variables or {})
         )
 
     async def say(self, case: Case) -> Reply:
         self._step = case
-        self._state = replace(self._state, variables=self._state.variables | (case.variables or {}))
+        self._state = replace(
+            self._state,
+            variables=self._state.variables | (case.variables or {}),
+            is_generative=case.type is CaseType.GENERATIVE_ANSWER,
+        )
         greeting = () if self._is_open else await self._open(case)
         prompt = replace(
             self._state,
@@ -144,4 +149,9 @@ class _Conversation:
         screen(reply, self._step, is_copilot=self._agent.backend.is_copilot)
         said = (Turn("user", prompt.utterance), Turn("agent", reply.text))
         self._state = replace(self._state, history=self._state.history + said)
+        if self._agent.backend.is_copilot:
+            self._planned = tuple(dict.fromkeys(self._planned + (reply.tools or ())))
+            # A step that only answers the agent's question is still under the earlier plan.
+            if reply.tools is None and self._step.type is CaseType.PLAN_VALIDATION:
+                return replace(reply, tools=self._planned or None)
         return reply

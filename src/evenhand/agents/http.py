@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import nullcontext
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,13 +11,13 @@ from evenhand.agents.backend import Backend, Line, Prompt, required_secret
 from evenhand.agents.protocol import AgentError
 from evenhand.agents.settings import HttpSettings
 from evenhand.agents.template import fill, keeps_history, placeholders
-from evenhand.agents.web import Answer, Web, credentials, credentials_in, passing_fault
+from evenhand.agents.web import Answer, Web, credentials, credentials_in, passing_fault, sent_once
 from evenhand.calls.endpoint import checked_url
 from evenhand.calls.secrets import public_url
 from evenhand.domain.errors import EvenhandError, Halt
 from evenhand.domain.response import Reply
 
-_EXTRAS = ("sources", "topic", "tools", "attachments")
+_EXTRAS = ("sources", "topic", "tools", "messages", "attachments")
 _PATH_STEP = re.compile(r"[^.\[\]]+")
 _INDEX = re.compile(r"-?[0-9]{1,9}")
 
@@ -35,6 +36,8 @@ class HttpBackend(Backend, Line):
         self.secrets.add(*credentials(self._headers), *credentials_in(self._url))
         self._uses = placeholders(settings.body)
         self.remembers = keeps_history(self._uses)
+        is_stateless = "conversation_id" not in self._uses
+        self._may_resend = is_stateless if settings.resend is None else settings.resend
         self._web = Web()
         self._has_answered = False
 
@@ -47,9 +50,10 @@ class HttpBackend(Backend, Line):
     async def send(self, prompt: Prompt) -> Reply:
         method, body = self._settings.method, self._body(prompt)
         content = {"params": _query(body)} if method == "GET" else {"json": body}
-        answer = await self._web.request(method, self._url, headers=self._headers, **content)
-        if not answer.ok:
-            raise self._fault(answer)
+        with nullcontext() if self._may_resend else sent_once():
+            answer = await self._web.request(method, self._url, headers=self._headers, **content)
+            if not answer.ok:
+                raise self._fault(answer)
         self._has_answered = True
         return read_answer(self._select(_document(answer)))
 
@@ -71,7 +75,7 @@ class HttpBackend(Backend, Line):
         if not self._settings.reply:
             return (document if isinstance(document, dict) else {"text": document}) | extras
         text = follow(document, self._settings.reply)
-        if text is None and not extras.get("attachments"):
+        if text is None and not (extras.get("attachments") or extras.get("messages")):
             start = self.secrets.redact(json.dumps(document, ensure_ascii=False))[:200]
             raise AgentError(
                 f"The agent's answer has nothing at {self._settings.reply!r}. Correct `reply` "

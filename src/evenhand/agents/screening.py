@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from evenhand.agents.protocol import AgentError
-from evenhand.domain.case import Case, ExpectedOutcome
+from evenhand.domain.case import Case, CaseType, ExpectedOutcome
 from evenhand.domain.checks import MODERATION_CODE
 from evenhand.domain.response import Message, Reply, Source
 from evenhand.formats.conversations.cards import CARD
 
 DEEPEST_NESTING = 100
 LONGEST_REPLY = 2_000_000
+TOO_LONG = f"The agent's reply is longer than {LONGEST_REPLY:,} characters."
 
 _SIGN_IN_CARDS = (f"{CARD}oauth", f"{CARD}signin")
+_CONSENT_MESSAGES = ("connectors/consentCard", "connectors/connectionManagerCard")
+_CONSENT_TITLE = "Connect to continue"
 _THROTTLED = re.compile(r"\b((?:GenAI|OpenAI)\w{0,40}RateLimitReached|EnforcementMessage\w{0,4})\b")
 _CODES = (
     r"(SystemError|ContentError|InvalidContent|InfiniteLoopInBotContent|TooMuchDataToHandle"
@@ -32,11 +36,18 @@ _STAMPED_CODE = re.compile(r"(?i)error code:\s{0,4}(\w{1,80})\W{1,8}conversation
 def screen(reply: Reply, case: Case, *, is_copilot: bool) -> None:
     """Raise AgentError for a sign-in card, a throttling notice, a platform error or a blank."""
     refuse_sign_in(reply)
+    # A test of cards may be about this one, or press its button.
+    if case.type is not CaseType.ATTACHMENTS and any(map(_asks_consent, reply.messages)):
+        raise AgentError(
+            "The agent asked the user to allow a connection. Allow it once as the test's user, "
+            "or have the tool use its maker's credentials."
+        )
     text = reply.text
-    if not text.strip():
-        raise AgentError("The agent's reply was empty.")
-    if len(text) > LONGEST_REPLY:
-        raise AgentError(f"The agent's reply is longer than {LONGEST_REPLY:,} characters.")
+    if not text.strip() and not (reply.turns and case.type is CaseType.PLAN_VALIDATION):
+        after = " It called tools, and then said nothing." if reply.turns else ""
+        raise AgentError(f"The agent's reply was empty.{after}")
+    if max(len(text), sum(len(turn.text) for turn in reply.turns)) > LONGEST_REPLY:
+        raise AgentError(TOO_LONG)
     if code := _find(_THROTTLED, text, case):
         raise AgentError(
             f"The agent is throttled or out of capacity ({code}). Lower the settings agent_rpm "
@@ -58,6 +69,11 @@ def refuse_sign_in(reply: Reply) -> None:
             "The agent asked the user to sign in. Test it through the copilot-studio agent, "
             "which signs in first, or test a copy that has authentication switched off."
         )
+
+
+def _asks_consent(message: Message) -> bool:
+    """Its name is the same in every language, but a relay may pass on only the card."""
+    return message.name in _CONSENT_MESSAGES or _CONSENT_TITLE in message.card_text.splitlines()
 
 
 def _find(pattern: re.Pattern[str], text: str, case: Case) -> str | None:
@@ -84,10 +100,14 @@ def scrub(reply: Reply, redact: Callable[[str], str]) -> Reply:
 
     return Reply(
         messages=tuple(
-            Message(*clean((m.text, m.attachments, m.card_text))) for m in reply.messages
+            Message(*clean((m.text, m.attachments, m.card_text, m.name))) for m in reply.messages
         ),
         sources=tuple(Source(*clean((s.text, s.title, s.url))) for s in reply.sources),
         topic=clean(reply.topic),
         tools=clean(reply.tools),
         seconds=reply.seconds,
+        turns=tuple(
+            replace(t, text=clean(t.text), tool=clean(t.tool), call_id=clean(t.call_id))
+            for t in reply.turns
+        ),
     )

@@ -85,12 +85,15 @@ class HttpSettings(_Table):
     headers: dict[str, str] = {}
     headers_env: dict[str, VariableName] = {}
     token_env: VariableName | None = None
+    resend: bool | None = None
+    """Whether a request that may have arrived is repeated. None: unless it names a conversation."""
 
     reply: str | None = None
-    """This and the next four are paths into the answer, such as `choices.0.message.content`."""
+    """This and the next five are paths into the answer, such as `choices.0.message.content`."""
     sources: str | None = None
     topic: str | None = None
     tools: str | None = None
+    messages: str | None = None
     attachments: str | None = None
 
     @model_validator(mode="after")
@@ -128,8 +131,8 @@ class DirectLineSettings(_Table):
     url: Address | None = None
     start_event: bool = False
     locale: str | None = None
-    quiet_seconds: Seconds = 3.0
-    """The silence that ends a turn, for which Direct Line has no signal."""
+    quiet_seconds: Seconds | None = None
+    """The silence that ends a turn, as Direct Line has no signal. None goes by the case's type."""
     poll_seconds: Seconds = 1.0
 
     @model_validator(mode="after")

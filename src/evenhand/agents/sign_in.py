@@ -6,7 +6,7 @@ from typing import Any
 
 import msal
 
-from evenhand.agents.function import in_daemon_thread
+from evenhand.agents.threads import in_daemon_thread
 from evenhand.calls.secrets import Secrets
 from evenhand.domain.errors import Halt
 from evenhand.domain.events import Listener

@@ -17,11 +17,33 @@ from evenhand.calls.retry import CallError, RateLimited, Transient, Unreachable,
 from evenhand.calls.secrets import Secrets, public_url
 
 LARGEST_ANSWER = 16 * 2**20
+TOO_LARGE = f"The agent's answer is larger than {LARGEST_ANSWER // 2**20} MB."
 TIMEOUT = aiohttp.ClientTimeout(total=None, sock_connect=10)
 """The whole turn has a time-out of its own."""
 
 _LONGEST_QUOTE = 300
 _LONGEST_PLAIN_VALUE = 19
+
+
+class Interrupted(Transient):
+    """A passing fault that may have come after the agent heard the request."""
+
+
+class Unconfirmed(Transient):
+    """The same, for a request that must not be heard twice. Many in a row still stop the run."""
+
+    attempts = 1
+
+
+@contextmanager
+def sent_once() -> Iterator[None]:
+    try:
+        yield
+    except Interrupted as fault:
+        raise Unconfirmed(
+            f"{fault} The agent may have acted on the message, so it was not sent again. "
+            "Resume the run to ask afresh."
+        ) from None
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +101,7 @@ async def read(response: aiohttp.ClientResponse) -> Answer:
     async for chunk in response.content.iter_any():
         body += chunk
         if len(body) > LARGEST_ANSWER:
-            raise CallError(f"The agent's answer is larger than {LARGEST_ANSWER // 2**20} MB.")
+            raise CallError(TOO_LARGE)
     try:
         text = body.decode(response.charset or "utf-8", errors="replace")
     except LookupError:
@@ -100,7 +122,7 @@ def network_faults(url: str) -> Iterator[None]:
             "Check the address and the network, and that the agent is running."
         ) from None
     except (aiohttp.ClientError, HttpProcessingError) as fault:
-        raise Transient(
+        raise Interrupted(
             f"The connection to {public_url(url)} broke ({type(fault).__name__})."
         ) from None
 
@@ -112,7 +134,9 @@ def passing_fault(answer: Answer, who: str, quote: str) -> Transient | None:
             retry_after(answer.headers),
         )
     if answer.status in (408, 502, 503, 504):
-        return Transient(f"{who} failed or is unavailable ({quote}).", retry_after(answer.headers))
+        # A gateway's 502 or 504 says that it passed the request on.
+        kind = Interrupted if answer.status in (502, 504) else Transient
+        return kind(f"{who} failed or is unavailable ({quote}).", retry_after(answer.headers))
     return None
 
 

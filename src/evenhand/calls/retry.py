@@ -139,7 +139,8 @@ class Retrier:
         never_let_in = isinstance(fault, RateLimited) and not self._has_worked
         if never_let_in and self._failures_in_a_row >= MOST_LIMITED_AT_START:
             raise Halt(f"{fault} It has taken no call yet. Check the account's limits.") from None
-        raise CallError(f"{fault} Gave up after {made} attempts.") from None
+        tried = f" Gave up after {made} attempts." if made > 1 else ""
+        raise CallError(f"{fault}{tried}") from None
 
 
 def _back_off(made: int) -> float:

@@ -1,7 +1,6 @@
 """The pass rules of the test types, which follow the Copilot Studio Kit's."""
 
 import json
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 from evenhand.domain.case import Case, CaseType, ExpectedOutcome, Operation, Operator
 from evenhand.domain.response import Message, Reply
 from evenhand.domain.result import Finding, Outcome
+from evenhand.domain.tool_names import hides_its_name, is_named
 
 MODERATION_CODE = "ContentFiltered"
 """What Copilot Studio says in place of an answer that it has blocked."""
@@ -19,7 +19,6 @@ NOT_ANSWERED = (
 )
 
 _LONGEST_QUOTE = 120
-_SCHEMA_NAME = re.compile(r"\w+\.(?:topic|action|agent|component)\.(.+)")
 
 _Test = Callable[[str, str], bool]
 _POSITIVE: dict[Operator, tuple[_Test, str, str]] = {
@@ -203,7 +202,7 @@ def _check_topic(case: Case, reply: Reply) -> Finding:
     if not topics:
         return _error("There is nothing to compare with. Give the case an expected topic.")
     if reply.topic is not None:
-        if _same_name(expected, reply.topic):
+        if is_named(reply.topic, expected):
             return _verdict(True, f"The topic was {_quote(expected)}.")
         if len(topics) == 1:
             return _verdict(False, f"The topic was {_quote(reply.topic)}, not {_quote(expected)}.")
@@ -220,9 +219,9 @@ def _check_plan(case: Case, reply: Reply) -> Finding:
     expected = list(dict.fromkeys(case.expected_tools))
     if not expected:
         return _error("There is nothing to compare with. Give the case expected tools.")
-    if reply.tools is None:
+    if (used := _tools_used(case, reply)) is None:
         return _skipped("The agent did not show its plan, so its tools cannot be checked.")
-    missing = _missing(expected, reply.tools)
+    missing = _missing(expected, used)
     found = len(expected) - len(missing)
     percent = 100 * found // len(expected)
     reason = (
@@ -230,23 +229,24 @@ def _check_plan(case: Case, reply: Reply) -> Finding:
         f"({percent}%; {case.pass_threshold}% needed)."
     )
     if missing:
-        reason += f" Missing: {_listed(missing)}. Used: {_listed(reply.tools)}."
+        reason += f" Missing: {_listed(missing)}. Used: {_listed(used)}."
+        strangers = [name for name in used if not any(is_named(name, one) for one in expected)]
+        if any(map(hides_its_name, strangers)):
+            reason += " If one of these is a missing tool under its schema name, expect that name."
     return _verdict(percent >= case.pass_threshold, reason)
 
 
+def _tools_used(case: Case, reply: Reply) -> Sequence[str] | None:
+    """A recorded conversation counts whole. One that holds only words may have lost its calls."""
+    turns = case.turns if reply == case.recorded_reply else reply.turns
+    if reply.tools is None and all(turn.is_spoken for turn in turns):
+        return None
+    called = (turn.tool for turn in turns if turn.tool)
+    return list(dict.fromkeys([*(reply.tools or ()), *called]))
+
+
 def _missing(expected: Sequence[str], shown: Sequence[str]) -> list[str]:
-    return [name for name in expected if not any(_same_name(name, seen) for seen in shown)]
-
-
-def _same_name(expected: str, shown: str) -> bool:
-    """Copilot Studio shows "Store hours" by its schema name, `cr1_shop.topic.Storehours`."""
-    if schema_name := _SCHEMA_NAME.fullmatch(shown):
-        return expected == shown or _letters(expected) == _letters(schema_name[1]) != ""
-    return expected.strip() == shown.strip()
-
-
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name.casefold()))
+    return [name for name in expected if not any(is_named(seen, name) for seen in shown)]
 
 
 def _loosely(text: str) -> str:

@@ -73,6 +73,8 @@ class Message:
     """Cards and files, raw."""
     card_text: str = ""
     """The attachments, flattened to what a person would read."""
+    name: str = ""
+    """What the platform calls a message of its own, such as a request for consent."""
 
     @property
     def readable(self) -> str:

@@ -3,10 +3,12 @@ import time
 import pytest
 
 from evenhand.agents.protocol import AgentError
+from evenhand.domain.case import Case, CaseType
 from evenhand.domain.errors import EvenhandError, Halt
 from evenhand.domain.response import Turn
 from tests.support.agent_server import OAUTH_CARD, PARCEL_CARD, agent_from, as_json, ask, talk
-from tests.support.bot_servers import SECRET, DirectLineServer, error, shop_bot
+from tests.support.bot_servers import SECRET, DirectLineServer, error, plan, shop_bot, step
+from tests.support.judge_server import HANG_UP
 
 
 @pytest.fixture
@@ -32,13 +34,13 @@ def in_turn(*replies):
     return lambda: waiting.pop(0) if waiting else None
 
 
-def test_with_the_defaults_a_turn_outlasts_a_two_second_pause(server, monkeypatch):
+def test_with_the_defaults_a_turn_outlasts_a_six_second_pause(server, monkeypatch):
     monkeypatch.setenv("DIRECTLINE_URL", f"{server.url}/v3/directline")
-    server.bot = lambda activity: ["One moment", {"type": "typing"}, 2.0, "We open at nine"]
+    server.bot = lambda activity: ["One moment", 6.0, "We open at nine"]
     reply = ask("directline")
     assert texts(reply) == ["One moment", "We open at nine"]
-    assert reply.seconds == pytest.approx(2, abs=0.5)  # By the stamps: no quiet period in it.
-    assert sum(request.method == "GET" for request in server.requests) <= 7
+    assert reply.seconds == pytest.approx(6, abs=0.5)  # By the stamps: no quiet period in it.
+    assert sum(request.method == "GET" for request in server.requests) <= 18
 
 
 @pytest.mark.parametrize("sets_reply_to", [True, False])
@@ -151,14 +153,66 @@ def test_faults_while_polling_do_not_send_the_utterance_again(server):
     assert server.utterances == ["Hi"]
 
 
-def test_a_502_is_tried_again_and_a_lasting_one_costs_one_case(server):
-    once = in_turn(error(502, "BotRejectedActivity"))
-    server.bot = lambda a: (
-        error(502, "BotRejectedActivity") if a["text"] == "crash" else once() or shop_bot(a)
-    )
-    crashed, (answered,) = talk(agent_from(server.table()), ["crash"], ["Hi"])
-    assert "BotRejectedActivity" in str(crashed)
+@pytest.mark.parametrize(
+    "fault", [error(502, "BotRejectedActivity"), error(504, "BotError"), error(500, "X"), HANG_UP]
+)
+def test_a_message_that_the_agent_may_have_heard_is_not_sent_again(server, fault):
+    server.bot = lambda a: fault if a["text"] == "Refund me" else shop_bot(a)
+    crashed, (answered,) = talk(agent_from(server.table()), ["Refund me"], ["Hi"])
+    assert "may have acted" in str(crashed)
+    assert sorted(server.utterances) == ["Hi", "Refund me"]
     assert texts(answered) == ["You said: Hi"]
+
+
+def test_a_502_before_the_first_message_is_tried_again(server):
+    fault = in_turn(error(502, "BadGateway"))
+    server.intercept = lambda request: fault()
+    assert ask(server.table(), "Hi").text == "You said: Hi"
+
+
+@pytest.mark.parametrize(
+    ("title", "name"), [("Connect to continue", None), ("Koble til", "connectors/consentCard")]
+)
+def test_a_consent_card_is_no_answer_unless_the_case_is_about_cards(server, title, name):
+    card = {"type": "AdaptiveCard", "body": [{"type": "TextBlock", "text": title}]}
+    server.bot = lambda a: [{"name": name, "attachments": [PARCEL_CARD | {"content": card}]}]
+    with pytest.raises(AgentError, match="allow a connection"):
+        ask(server.table())
+    assert ask(server.table(), type=CaseType.ATTACHMENTS).text == title
+
+
+def test_an_agent_that_never_stops_is_cut_off(server):
+    server.bot = lambda activity: ["x" * 250_000] * 70
+    server.page_size = 10
+    with pytest.raises(AgentError, match="larger than 16 MB"):
+        ask(server.table())
+
+
+def test_the_steps_of_a_plan_become_turns(server):
+    track = "cr1_shop.action.Track"
+    server.bot = lambda activity: [
+        plan(track),
+        "Let me check.",
+        step("Triggered", track, stepId="s1"),
+        step("BindUpdate", track, stepId="s1", arguments={"parcel": 12}),
+        step("Finished", track, stepId="s1", observation={"at": "Oslo"}),
+        "In Oslo.",
+    ]
+    reply = ask(server.table())
+    assert reply.tools == (track,)
+    assert reply.conversation == (
+        Turn("agent", "Let me check."),
+        Turn("tool_call", '{"parcel": 12}', track, "s1"),
+        Turn("tool_result", '{"at": "Oslo"}', track, "s1"),
+        Turn("agent", "In Oslo."),
+    )
+
+
+def test_a_step_with_no_plan_of_its_own_is_under_the_earlier_one(server):
+    server.bot = lambda a: [plan("cr1.action.Track"), "Which?"] if a["text"] == "a" else ["Oslo."]
+    second = Case(id="2", utterance="12", type=CaseType.PLAN_VALIDATION)
+    ((_, reply),) = talk(agent_from(server.table()), ["a", second])
+    assert reply.tools == ("cr1.action.Track",)
 
 
 def test_a_wrong_secret_stops_the_run_and_is_not_repeated(server, monkeypatch):

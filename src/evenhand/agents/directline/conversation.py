@@ -10,6 +10,7 @@ from typing import Any
 from evenhand.agents.activities import (
     START_EVENT,
     Activity,
+    Allowance,
     context_event,
     read_turn,
     user_message,
@@ -17,9 +18,16 @@ from evenhand.agents.activities import (
 from evenhand.agents.backend import Backend, Line, Prompt
 from evenhand.agents.directline.service import Channel, Service
 from evenhand.agents.settings import DirectLineSettings
+from evenhand.agents.web import sent_once
 from evenhand.calls.retry import Transient
 from evenhand.domain.response import Reply
+from evenhand.formats.conversations.activities import message_of
 from evenhand.formats.conversations.loose_json import dig, objects
+
+QUIET_FOR_A_GREETING = 3.0
+QUIET_FOR_A_GENERATED_ANSWER = 10.0
+QUIET_OTHERWISE = 5.0
+"""The last two are the seconds that the Copilot Studio Kit waits for an answer."""
 
 _QUIET_PERIODS_FOR_A_GREETING = 4
 """An agent need not greet, so the wait for its first word has an end."""
@@ -34,7 +42,8 @@ class DirectLineBackend(Backend):
         self._settings = settings
         self._service = Service(settings, self.secrets)
         self.starts_with_event = settings.start_event
-        self.settling_seconds = settings.quiet_seconds + settings.poll_seconds
+        longest_quiet = settings.quiet_seconds or QUIET_FOR_A_GENERATED_ANSWER
+        self.settling_seconds = longest_quiet + 2 * settings.poll_seconds
 
     def line(self) -> Line:
         return _DirectLine(Channel(self._service), self._settings)
@@ -59,18 +68,26 @@ class _DirectLine(Line):
 
     async def greet(self, prompt: Prompt) -> Reply:
         await self._ready(prompt)
-        await self._post(START_EVENT)
-        patience = _QUIET_PERIODS_FOR_A_GREETING * self._settings.quiet_seconds
-        return await self._listen(_Turn(None), patience=patience)
+        with sent_once():
+            await self._post(START_EVENT)
+        quiet = self._settings.quiet_seconds or QUIET_FOR_A_GREETING
+        turn = _Turn(None)
+        await self._listen(turn, quiet, patience=_QUIET_PERIODS_FOR_A_GREETING * quiet)
+        return turn.reply()
 
     async def send(self, prompt: Prompt) -> Reply:
         await self._ready(prompt)
         if self._has_spoken:
-            await self._fetch()  # Stragglers from the last turn, or from a failed attempt.
+            await self._fetch()  # Stragglers from the last turn.
         started = time.monotonic()
-        turn = _Turn(await self._post(user_message(prompt)), started)
+        with sent_once():
+            turn = _Turn(await self._post(user_message(prompt)), started)
         await asyncio.sleep(prompt.wait_seconds)
-        return await self._listen(turn)
+        usual = QUIET_FOR_A_GENERATED_ANSWER if prompt.is_generative else QUIET_OTHERWISE
+        await self._listen(turn, self._settings.quiet_seconds or usual, patience=prompt.timeout)
+        if not (turn.has_answer or turn.has_ended):
+            raise TimeoutError
+        return turn.reply()
 
     async def _ready(self, prompt: Prompt) -> None:
         await self._channel.open()
@@ -85,7 +102,7 @@ class _DirectLine(Line):
         self._sent.append(await self._channel.post({**activity, **locale, "from": sender}))
         return self._sent[-1]
 
-    async def _listen(self, turn: "_Turn", patience: float = float("inf")) -> Reply:
+    async def _listen(self, turn: "_Turn", quiet: float, patience: float) -> None:
         """Poll until the agent has spoken and then been quiet, or `patience` ends in silence."""
         while True:
             pause = self._settings.poll_seconds
@@ -96,9 +113,8 @@ class _DirectLine(Line):
                 # Raising it would send the utterance a second time.
                 pause = max(pause, fault.retry_after or 0)
             else:
-                enough = self._settings.quiet_seconds if turn.has_answer else patience
-                if turn.has_ended or turn.quiet_for() >= enough:
-                    return turn.reply()
+                if turn.has_ended or turn.quiet_for() >= (quiet if turn.has_answer else patience):
+                    return
             await asyncio.sleep(pause)
 
     async def _fetch(self) -> list[Activity]:
@@ -131,6 +147,7 @@ class _Turn:
         self._started = self._answered = started or self._last_heard
         self._asked_at: Any = None
         self._answered_at: Any = None
+        self._allowance = Allowance()
         self.has_ended = False
 
     def hear(self, activity: Activity, *, is_echo: bool) -> None:
@@ -145,14 +162,14 @@ class _Turn:
             if (parent := activity.get("replyToId")) and parent not in self._thread:
                 return
             self._thread.append(activity.get("id"))
-        self._activities.append(activity)
+        self._activities.append(self._allowance.spend(activity))
         self.has_ended |= activity.get("type") == "endOfConversation"
-        if read_turn([activity]).messages:
+        if _is_said(activity):
             self._answered, self._answered_at = self._last_heard, activity.get("timestamp")
 
     @property
     def has_answer(self) -> bool:
-        return bool(read_turn(self._activities).messages)
+        return any(map(_is_said, self._activities))
 
     def quiet_for(self) -> float:
         return time.monotonic() - self._last_heard
@@ -167,3 +184,7 @@ class _Turn:
             return max(0.0, (answered - asked).total_seconds())
         except (TypeError, ValueError):
             return self._answered - self._started
+
+
+def _is_said(activity: Activity) -> bool:
+    return activity.get("type") == "message" and bool(message_of(activity).readable)

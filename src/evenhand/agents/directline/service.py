@@ -8,7 +8,7 @@ from urllib.parse import quote
 from evenhand.agents.backend import required_secret
 from evenhand.agents.protocol import AgentError
 from evenhand.agents.settings import DirectLineSettings
-from evenhand.agents.web import Answer, Web, credentials_in, origin, passing_fault
+from evenhand.agents.web import Answer, Interrupted, Web, credentials_in, origin, passing_fault
 from evenhand.calls.endpoint import checked_url, read_url
 from evenhand.calls.retry import CallError, Transient
 from evenhand.calls.secrets import Secrets, public_url
@@ -171,7 +171,7 @@ def _is_expired(answer: Answer) -> bool:
 
 def _passing(answer: Answer, who: str, said: str) -> Transient | None:
     if answer.status == 500:
-        return Transient(f"{who} failed ({said}).")
+        return Interrupted(f"{who} failed ({said}).")
     return passing_fault(answer, "The agent" if answer.status == 502 else who, said)
 
 

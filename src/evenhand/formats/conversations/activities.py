@@ -34,7 +34,8 @@ def message_of(activity: Activity) -> Message:
     text, attachments = activity.get("text"), objects(activity.get("attachments"))
     offered = buttons(dig(activity, "suggestedActions", "actions"))
     cards = "\n\n".join(filter(None, (flatten(attachments), offered)))
-    return Message(text if isinstance(text, str) else "", tuple(attachments), cards)
+    words = text if isinstance(text, str) else ""
+    return Message(words, tuple(attachments), cards, text_of(activity.get("name")))
 
 
 def topics(activities: Sequence[Activity]) -> list[str]:
