@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from evenhand.domain.conversation import Scope, Turn
 from evenhand.domain.rubric import Example, Rubric
+from evenhand.formats.cases import case_set
+from evenhand.formats.conversations.openai_chat import as_messages
 from evenhand.formats.rubric_file import parse_rubric, rubric_yaml
 from evenhand.formats.transcript import laid_out, transcript_text
 
@@ -52,3 +54,10 @@ def test_a_rubric_file_keeps_its_scope_and_its_examples_turns():
     rubric = Rubric(name="r", description="d", scope=Scope.CONVERSATION, examples=(example,))
     assert parse_rubric(rubric_yaml(rubric), "r.yaml") == rubric
     assert rubric.text_fingerprint != rubric.replace(scope=Scope.RESPONSE).text_fingerprint
+
+
+def test_a_history_column_keeps_its_tool_calls():
+    row = {"history": as_messages(TURNS), "utterance": "Sure?", "response": "Yes."}
+    (case,) = case_set([row], "cases").cases
+    assert case.history == (TURNS[0], TURNS[3])
+    assert case.exchange.turns == (*TURNS, Turn("user", "Sure?"), Turn("agent", "Yes."))

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from evenhand.cli.output import complain, console
+from evenhand.domain.conversation import Scope
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.grading import NOT_BLIND, GradingItem, StaleGrade, checked_reason
 from evenhand.domain.scale import Scale
 from evenhand.formats.cells import grade_or_none
-from evenhand.reports.terminal.grading import render_item, render_rubric
+from evenhand.reports.terminal.grading import render_item, render_response, render_rubric
 from evenhand.reports.text import one_line
 from evenhand.store.marks import Label
 from evenhand.workflows.grading.queue import Queue
@@ -62,24 +63,23 @@ def _grade_keys(scale: Scale) -> str:
 
 
 def _keys(item: GradingItem) -> str:
-    return f"{_grade_keys(item.rubric.scale)}, s skip, b back, r whole rubric, q quit"
+    turns = " t turns in full," * any(not turn.is_spoken for turn in item.response.turns)
+    return f"{_grade_keys(item.rubric.scale)}, s skip, b back,{turns} r whole rubric, q quit"
 
 
 @dataclass
 class _Session:
     queue: Queue
     rubrics_shown: set[int] = field(default_factory=set)
-    response_in_sight: str | None = None
+    in_sight: tuple[str, Scope] | None = None
 
     def present(self, item: GradingItem, number: int, total: int) -> None:
         screen, scale = console(), item.rubric.scale
         if item.rubric_version_id not in self.rubrics_shown:
             screen.print(render_rubric(item, examples=False))
             self.rubrics_shown.add(item.rubric_version_id)
-        read, self.response_in_sight = (
-            item.response_key == self.response_in_sight,
-            item.response_key,
-        )
+        graded = (item.response_key, item.rubric.scope)
+        read, self.in_sight = graded == self.in_sight, graded
         screen.print(render_item(item, number, total, read=read))
         best, worst = (scale.show(grade).lower() for grade in (scale.highest, scale.lowest))
         marks = f'; "{best} good" or "{worst} bad" marks an example'
@@ -94,6 +94,9 @@ class _Session:
                 return item, _MOVES[typed]
             if typed in ("r", "rubric"):
                 console().print(render_rubric(item, examples=True))
+                continue
+            if typed in ("t", "turns") and item.response.turns:
+                console().print(render_response(item.response, item.rubric.scope, unfolded=True))
                 continue
             try:
                 return self._take(item, typed)

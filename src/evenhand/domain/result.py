@@ -59,6 +59,7 @@ class Result:
     repeat: int
     type: str
     utterance: str
+    """Of a conversation that is graded whole, the user's first message."""
     group: str | None
     passing_grade: int | None
     raw_grade: int | None

@@ -57,6 +57,26 @@ class Example(_Part):
     turns: tuple[Turn, ...] = ()
     """The whole conversation, where there is more to it than the utterance and the response."""
 
+    @classmethod
+    def of(
+        cls,
+        response: Response,
+        label: Literal["good", "bad"],
+        grade: int | None,
+        reason: str | None,
+    ) -> Self:
+        return cls(
+            label=label,
+            utterance=response.utterance,
+            response=response.text,
+            context=response.context,
+            expected_response=response.expected_response,
+            grade=grade,
+            reason=reason,
+            group=response.group,
+            turns=response.conversation if response.turns or response.history else (),
+        )
+
     @property
     def words(self) -> tuple[str, ...]:
         """Two examples with the same are one."""
@@ -132,6 +152,11 @@ class Rubric(_Part):
         """Of all that decides a result. Two files with the same one are the same version."""
         rest = self._fingerprint_of("correction", "passing_grade")
         return fingerprint(self.criterion_key, self.text_fingerprint, rest)
+
+    def asked_in(self, response: Response) -> str:
+        """The message that stands for a response in a list: of a whole conversation, the first."""
+        earlier = response.history if self.scope is Scope.CONVERSATION else ()
+        return next((turn.text for turn in earlier if turn.role == "user"), response.utterance)
 
     def definition(self, grade: int) -> str:
         """Its own, or the standard one. On a wide scale, it may only lie between two others."""

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from evenhand.domain.case import RecordedGrade
+from evenhand.domain.conversation import Turn
 from evenhand.domain.errors import Problem
 from evenhand.domain.rating import UNNAMED_RATER, FileRating
 from evenhand.domain.wording import listed
 from evenhand.formats.case_columns import case_columns, is_own, spare_context
 from evenhand.formats.case_fields import CELL_READERS
 from evenhand.formats.cells import retrieved_passages, score_or_none
-from evenhand.formats.conversations.messages import conversation_fields, messages_in
+from evenhand.formats.conversations.messages import conversation_fields, messages_in, read_messages
 from evenhand.formats.conversations.transcript import LeftOut, left_out_notes
 from evenhand.formats.headings import column_names, heading_key
 from evenhand.formats.json_text import cell_text, nested_value
@@ -92,6 +93,8 @@ class DraftReader:
                 _AFTER_A_COMMA.match(cells[at]) and cells[at - 1][-1:].isalnum() for at in watched
             ):
                 self._split.append(draft.place)
+            if "history" in draft.fields and "history" in index and "turns" not in draft.fields:
+                self._keep_every_turn(draft, cells[index["history"]])
             if self._is_foreign:
                 self._read_messages(draft)
             _set_grades_apart(draft)
@@ -130,6 +133,14 @@ class DraftReader:
             # Many cases share one long source, which is then held once.
             shared = name in _OFTEN_REPEATED
             draft.fields[name] = self._shared.setdefault(value, value) if shared else value
+
+    def _keep_every_turn(self, draft: Draft, history: str) -> None:
+        """A history may hold a system prompt and tool calls, beside what was said."""
+        earlier = (
+            read_messages(nested_value(history), self._left_out).turns if history.strip() else []
+        )
+        if not all(turn.is_spoken for turn in earlier):
+            draft.fields["turns"] = (*earlier, Turn("user", draft.fields.get("utterance", "")))
 
     def _read_messages(self, draft: Draft) -> None:
         """An utterance or a response that is written as chat messages is read as their text."""

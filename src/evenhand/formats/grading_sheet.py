@@ -2,23 +2,36 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
+from evenhand.domain.conversation import Scope, Turn
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.grading import GradingItem
+from evenhand.domain.response import Response
 from evenhand.domain.rubric import Rubric
 from evenhand.domain.scale import Scale
 from evenhand.formats.returned_sheet import ITEM_HEADING, item_code
-from evenhand.formats.rubric_outline import response_outline, rubric_outline
+from evenhand.formats.rubric_outline import Passages, response_outline, rubric_outline
 from evenhand.formats.sheets import replacing
 from evenhand.formats.text import PathName
 from evenhand.formats.workbook_writing import PlainSheet
 
-_WIDTHS = {"Case": 12, "Rubric": 16, "Grade": 22, "Reason": 36, "Rater": 12, "Response": 60}
+_WIDTHS = {
+    "Case": 12,
+    "Rubric": 16,
+    "Grade": 22,
+    "Reason": 36,
+    "Rater": 12,
+    "Response": 60,
+    "Conversation": 110,
+}
+_SHOWN = ("Conversation", "Earlier turns", "Utterance", "Context", "Expected response", "Response")
+_PROMPTS = "System prompts"
 _TEXT_WIDTH = 40
 _RUBRIC_WIDTH = 100
 _LINES_IN_A_ROW = 22
@@ -31,37 +44,64 @@ def write_grading_sheet(
     """`scope` names what the grades are for, such as "round-3". Reading the file gives it back."""
     if not str(path).lower().endswith(".xlsx"):
         raise EvenhandError(f"Cannot write {path}: end the workbook's name with .xlsx.")
+    texts = (turn.text for item in items for turn in item.response.turns if turn.role == "system")
+    prompts = {text: f"Prompt {n}" for n, text in enumerate(dict.fromkeys(texts), 1)}
     with replacing(path) as draft:
         try:
             with Workbook(draft, {"constant_memory": True, "use_zip64": True}) as book:
-                _write_items(book, *_table(items, rater, scope))
-                _write_rubrics(book, _fair_rubrics(items))
+                _write_items(book, *_table(items, rater, scope, prompts))
+                outlines = {k: rubric_outline(one) for k, one in _fair_rubrics(items).items()}
+                _write_passages(book, "Rubric", outlines)
+                if prompts:
+                    named = [(name, text) for text, name in prompts.items()]
+                    _write_passages(book, _PROMPTS, {"What the agent was told": named})
         except FileCreateError as error:
             raise error.args[0] from None
 
 
 def _table(
-    items: Sequence[GradingItem], rater: str, scope: str
+    items: Sequence[GradingItem], rater: str, scope: str, prompts: dict[str, str]
 ) -> tuple[list[dict[str, str]], list[str], dict[str, Scale]]:
     """A row for each response, the headings, and the scale of each column of grades."""
     scales = {item.criterion: item.rubric.scale for item in items}
     endings = {criterion: f": {criterion}" * (len(scales) > 1) for criterion in scales}
     rows: dict[str, dict[str, str]] = {}
+    whole = {item.response_key for item in items if item.rubric.scope is Scope.CONVERSATION}
     for item in items:
-        own, ending = item.own, endings[item.criterion]
-        shown = {"Case": item.response.case, "Rubric": "", **dict(response_outline(item.response))}
-        row = rows.setdefault(item.response_key, shown | {"Rater": rater})
+        own, ending, key = item.own, endings[item.criterion], item.response_key
+        graded = Scope.CONVERSATION if key in whole else Scope.RESPONSE
+        shown = dict(response_outline(_with_prompts_apart(item.response, prompts), graded))
+        row = rows.setdefault(
+            key, {"Case": item.response.case, "Rubric": "", "Rater": rater} | shown
+        )
         row["Rubric"] = f"{row['Rubric']}\n{item.rubric_label}".lstrip()
         row[f"Grade{ending}"] = _choice(item.rubric.scale, own.grade) if own else ""
         row[f"Reason{ending}"] = (own and own.reason) or ""
         row[ITEM_HEADING + ending] = item_code(scope, item)
     headings = [
-        *(h for h in shown if h in _WIDTHS or any(row.get(h) for row in rows.values())),
+        *("Case", "Rubric"),
+        *(h for h in _SHOWN if any(_fills(row, h) for row in rows.values())),
         *(field + ending for ending in endings.values() for field in ("Grade", "Reason")),
         "Rater",
         *(ITEM_HEADING + ending for ending in endings.values()),
     ]
     return list(rows.values()), headings, {f"Grade{endings[c]}": s for c, s in scales.items()}
+
+
+def _with_prompts_apart(response: Response, prompts: dict[str, str]) -> Response:
+    """A system prompt is long and shared, so it stands once, on a sheet of its own."""
+    turns = (
+        Turn("system", f"see {prompts[t.text]} on the sheet {_PROMPTS}")
+        if t.role == "system"
+        else t
+        for t in response.turns
+    )
+    return replace(response, turns=tuple(turns))
+
+
+def _fills(row: dict[str, str], heading: str) -> bool:
+    """An empty response is something to grade."""
+    return heading in row and bool(row[heading] or heading == "Response")
 
 
 def _choice(scale: Scale, grade: int) -> str:
@@ -106,7 +146,7 @@ def _write_items(
 
 def _rows(item: dict[str, str]) -> Iterator[dict[str, str]]:
     """Text too long to show in one row runs on in the next, so that none is out of sight."""
-    texts = [h for h in item if h == "Response" or _field(h) not in (*_WIDTHS, ITEM_HEADING)]
+    texts = [heading for heading in _SHOWN if heading in item]
     columns = (_pieces(item[heading], _WIDTHS.get(heading, _TEXT_WIDTH)) for heading in texts)
     continued = {h: item[h] for h in item if _field(h) in ("Rater", ITEM_HEADING)}
     continued["Case"] = "(continued)"
@@ -145,16 +185,16 @@ def _fair_rubrics(items: Sequence[GradingItem]) -> dict[str, Rubric]:
     return rubrics
 
 
-def _write_rubrics(book: Any, rubrics: dict[str, Rubric]) -> None:
-    sheet = book.add_worksheet("Rubric", worksheet_class=PlainSheet)
+def _write_passages(book: Any, name: str, outlines: dict[str, Passages]) -> None:
+    sheet = book.add_worksheet(name, worksheet_class=PlainSheet)
     wrapped = {"text_wrap": True, "valign": "top"}
     sheet.set_column(0, 0, 30, book.add_format(wrapped | {"bold": True}))
     sheet.set_column(1, 1, _RUBRIC_WIDTH, book.add_format(wrapped))
     title = book.add_format({"bold": True, "font_size": 14})
     row = 0
-    for label, rubric in rubrics.items():
+    for label, outline in outlines.items():
         sheet.write_string(row, 0, label, title)
-        for heading, text in rubric_outline(rubric):
+        for heading, text in outline:
             sheet.write_string(row + 1, 0, heading)
             for piece in _pieces(text, _RUBRIC_WIDTH):
                 row += 1

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from evenhand.domain.conversation import Scope
 from evenhand.domain.errors import EvenhandError
 from evenhand.formats.catalogue import meaning_of
 from evenhand.formats.rubric_outline import response_outline
@@ -32,7 +33,9 @@ def reference_guide(reference: ReferenceSet) -> str:
             _paragraphs(rubric.definition(grade)),
         ]
         examples = [one for one in reference.examples if one.grade == grade]
-        blocks += [block for one in examples for block in _example(one, scale.show(grade))]
+        blocks += [
+            block for one in examples for block in _example(one, scale.show(grade), rubric.scope)
+        ]
         if not examples:
             blocks.append("*The team has agreed on no example of this grade yet.*")
     return "\n\n".join(blocks) + "\n"
@@ -50,9 +53,9 @@ def write_reference_guide(path: Path, reference: ReferenceSet) -> None:
         draft.write_text(reference_guide(reference), encoding="utf-8", newline="\n")
 
 
-def _example(example: ReferenceExample, grade: str) -> Iterator[str]:
+def _example(example: ReferenceExample, grade: str, scope: Scope) -> Iterator[str]:
     yield f"### Case {_inline(example.case)}"
-    for title, text in response_outline(example.response):
+    for title, text in response_outline(example.response, scope):
         if text:
             yield f"**{title}**"
             yield "\n".join(f"> {line}".rstrip(" ") for line in _paragraphs(text).split("\n"))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Select, case, func, select
 
 from evenhand.domain.case import CaseType
+from evenhand.domain.conversation import Scope
 from evenhand.domain.result import Counts, Outcome, Result
 from evenhand.domain.run import Run
 from evenhand.store import runs
@@ -21,14 +22,6 @@ WITH_HUMAN_GRADES = results.outerjoin(
     & (human_grades.c.criterion == results.c.criterion),
 )
 
-# Where the user had the last word, the response answers an earlier message than the case's.
-_UTTERANCE = case(
-    (
-        responses.c.turns.is_not(None) & (results.c.type != CaseType.MULTI_TURN.value),
-        responses.c.utterance,
-    ),
-    else_=cases.c.utterance,
-)
 _NO_TEXTS: dict[str, Any] = {"utterance": ""} | dict.fromkeys(
     ("response", "rationale", "error", "human_reason", "judgement_id", "steps")
 )
@@ -54,8 +47,11 @@ def of_run(
 
     Without `texts` they are only fit for working out figures, and load in half the time.
     """
-    names = rubric_names(db, run)
-    query = _rows(texts).where(results.c.run_id == run.id, *where).order_by(results.c.position)
+    names, versions = rubric_names(db, run), runs.rubric_versions(db, run)
+    whole = [key for key, one in versions.items() if one.rubric.scope is Scope.CONVERSATION]
+    query = (
+        _rows(texts, whole).where(results.c.run_id == run.id, *where).order_by(results.c.position)
+    )
     rows = db.execute(query.limit(limit).offset(offset))
     labels = tuple(map(intern, map(str, rows.keys())))
     for row in chain.from_iterable(rows.partitions(ROWS_AT_ONCE)):
@@ -133,7 +129,19 @@ def graded_by_both(db: Connection, run_id: int, version_id: int) -> list[BothGra
     return list({row[0]: BothGrades._make(row) for row in rows}.values())
 
 
-def _rows(texts: bool) -> Select[*tuple[Any, ...]]:
+def _utterance(graded_whole: list[int]) -> ColumnElement[str]:
+    """What was asked: the opening of a conversation that is graded whole, by those versions.
+
+    Where the user had the last word, the last answer is to an earlier message than the case's.
+    """
+    is_whole = results.c.rubric_version_id.in_(graded_whole) & responses.c.opening.is_not(None)
+    in_turns = responses.c.turns.is_not(None) & (results.c.type != CaseType.MULTI_TURN.value)
+    return case(
+        (is_whole, responses.c.opening), (in_turns, responses.c.utterance), else_=cases.c.utterance
+    )
+
+
+def _rows(texts: bool, graded_whole: list[int]) -> Select[*tuple[Any, ...]]:
     """Labelled as the fields of a result."""
     own, people = results.c, human_grades.c
     figures = select(
@@ -149,7 +157,7 @@ def _rows(texts: bool) -> Select[*tuple[Any, ...]]:
         return figures.select_from(WITH_HUMAN_GRADES)
     return figures.add_columns(
         *own["rationale", "error", "judgement_id", "steps"],
-        _UTTERANCE.label("utterance"),
+        _utterance(graded_whole).label("utterance"),
         responses.c.text.label("response"),
         people.reason.label("human_reason"),
     ).select_from(

@@ -1,10 +1,13 @@
 from pathlib import Path
 
 import pytest
+from openpyxl import load_workbook
 from sqlalchemy import update
 
 from evenhand.formats.cases import read_cases
+from evenhand.formats.catalogue import builtin_rubrics
 from evenhand.store.tables.runs import responses
+from evenhand.workflows.refinement.examples import marks_on
 from evenhand.workflows.results.inspection import explain
 from evenhand.workflows.sets import keeping
 from tests.support.conversations import POLICY, by_the_result, refund, refunds, write_jsonl
@@ -127,3 +130,36 @@ def test_explain_folds_the_tools_and_the_prompt_unless_asked(align, cli):
     assert "4, 5 Tool refund(order: 4417) → note: word" in folded.words
     assert ("END" in folded.out, "turn-1-system" in folded.out) == (False, False)
     assert ("END" in full.out, "turn-1-system" in full.out) == (True, True)
+
+
+@pytest.mark.sqlite_only
+def test_a_raters_workbook_holds_the_transcript_and_comes_back_with_its_grades(align, cli):
+    long = "word " * 9000
+    align(
+        [
+            {"id": "a", "conversation": refund(long)},
+            {"id": "b", "utterance": "Hi", "response": "Hello"},
+        ]
+    )
+    assert cli("grade", "--rater", "Ann", "--to", "ann.xlsx").code == 0
+    book = load_workbook("ann.xlsx")
+    columns = {cells[0].value: cells[1:] for cells in book["Grades"].columns}
+    texts = [cell.value or "" for cell in columns["Conversation"]]
+    assert max(map(len, texts)) < 32_767
+    assert f"[5] Result of refund: {long.strip()}\n\n[6] Agent: It is done." in "".join(texts)
+    assert POLICY not in "".join(texts)
+    assert book["System prompts"]["B2"].value == POLICY
+    columns["Grade"][0].value = "Fail"
+    book.save("ann.xlsx")
+    assert cli("grade", "--rater", "Ann", "--from", "ann.xlsx").code == 0
+    assert [human for _, human in grades(cli("report", "--json"))] == [0, None]
+
+
+@pytest.mark.sqlite_only
+def test_a_rater_in_the_terminal_can_unfold_the_turns_and_mark_an_example(align, cli, workspace):
+    align([{"id": "a", "conversation": refund("word " * 60 + "END")}])
+    assert "END" not in cli("grade", "--rater", "Ann", input="q\n").out
+    assert "END" in cli("grade", "--rater", "Ann", input="t\nfail bad\nIt failed.\n").out
+    with workspace.reading() as db:
+        (marked,) = marks_on(db, builtin_rubrics()["task-completion"].criterion_key)
+    assert marked.example.turns == read_cases("cases.jsonl").cases[0].turns

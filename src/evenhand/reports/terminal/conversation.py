@@ -27,10 +27,6 @@ def render_chat(turns: Sequence[Turn], scope: Scope, *, unfolded: bool = False) 
     return table
 
 
-def has_folds(turns: Sequence[Turn]) -> bool:
-    return not all(turn.is_spoken for turn in turns)
-
-
 def _in_full(entry: Entry) -> Iterator[tuple[str, Text, Text]]:
     for one in filter(None, (entry, entry.result)):
         text = Text(printable(one.text.strip()) or "(empty)", "cyan" * (one.role == "user"))

@@ -6,10 +6,12 @@ from rich.console import Group, RenderableType
 from rich.rule import Rule
 from rich.text import Text
 
+from evenhand.domain.conversation import Scope
 from evenhand.domain.grading import GradingItem, Progress
 from evenhand.domain.response import Response
 from evenhand.domain.wording import counted
 from evenhand.formats.rubric_outline import response_outline, rubric_outline
+from evenhand.reports.terminal.conversation import render_chat
 from evenhand.reports.terminal.layout import BLANK, heading, labelled
 from evenhand.reports.text import one_line, printable
 from evenhand.workflows.grading.workbook import ReadSheet, WrittenSheet
@@ -21,10 +23,14 @@ def render_rubric(item: GradingItem, *, examples: bool) -> RenderableType:
     return Group(BLANK, heading(item.rubric_label), labelled(*rows))
 
 
-def render_response(response: Response) -> RenderableType:
+def render_response(response: Response, scope: Scope, *, unfolded: bool = False) -> RenderableType:
     parts: list[RenderableType] = []
-    for title, text in response_outline(response):
-        if text or title == "Response":
+    for title, text in response_outline(response, scope):
+        if title == "Conversation":
+            chat = render_chat(response.conversation, scope, unfolded=unfolded)
+            graded = "all of it" if scope is Scope.CONVERSATION else "the agent's last answer"
+            parts += [heading(title, f"grade {graded}"), chat, BLANK]
+        elif text or title == "Response":
             parts += [heading(title), Text(printable(text) or "(empty)", overflow="fold"), BLANK]
     return Group(*parts)
 
@@ -34,7 +40,7 @@ def render_item(item: GradingItem, number: int, total: int, *, read: bool) -> Re
     title = f"{number:,} of {total:,}: case {one_line(item.response.case, 40)}, {item.rubric_label}"
     parts: list[RenderableType] = [BLANK, Rule(Text(one_line(title)), align="left")]
     if not read:
-        parts.append(render_response(item.response))
+        parts.append(render_response(item.response, item.rubric.scope))
     if item.own:
         given = item.rubric.scale.show(item.own.grade)
         parts.append(labelled((f"You gave {given}.", item.own.reason or "")))

@@ -8,6 +8,7 @@ from rich.text import Text
 from evenhand.domain.round import Kind
 from evenhand.domain.wording import counted, listed
 from evenhand.reports.terminal.agreement import shares_table
+from evenhand.reports.terminal.conversation import render_chat
 from evenhand.reports.terminal.disagreements import opinion_lines
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
 from evenhand.reports.text import one_line, printable
@@ -63,10 +64,13 @@ def render_compared(item: ComparedItem, *, brief: bool = True) -> RenderableType
     intended, show = "", item.scale.show
     if item.intended is not None and item.agreed is None:
         intended = f"; chosen as a {show(item.intended)}"
-    lines = [BLANK, heading(f"Case {one_line(item.case, 60)}", item.criterion + intended)]
-    for label, text in (("Utterance", item.utterance), ("Response", item.response)):
-        if text:
-            whole = f"{label}: {text}"
+    title = heading(f"Case {one_line(item.case, 60)}", item.criterion + intended)
+    lines: list[RenderableType] = [BLANK, title]
+    said = {"Utterance": item.utterance, "Response": item.response}
+    if item.turns and not brief:
+        lines.append(render_chat(item.turns, item.scope))
+    else:
+        for whole in (f"{label}: {text}" for label, text in said.items() if text):
             lines.append(clipped(whole, "dim") if brief else Text(printable(whole)))
     lines += opinion_lines(item.grades, item.scale)
     if item.agreed is not None:

@@ -27,8 +27,8 @@ class _LeftOut(Enum):
     OTHER_RESPONSE = "for responses that differ from this run's"
 
 
-_Contents = Mapping[str | None, tuple[str | None, str | None]]
-"""The wording and the fingerprint of each response, by its key."""
+_Contents = Mapping[str | None, tuple[str | None, ...]]
+"""The wording and the fingerprints of each response, by its key."""
 
 
 def refuse_unclear_ratings(
@@ -63,7 +63,11 @@ def tie_to_run(
         gradable = results.gradable(db, run.id)
         if any(isinstance(rating, ShownRating) for rating in given):
             contents = {
-                whole.result.response_key: (wording_of(whole.result.response), whole.fingerprint)
+                whole.result.response_key: (
+                    wording_of(whole.result.response),
+                    whole.fingerprint,
+                    whole.whole_fingerprint,
+                )
                 for whole in exporting.whole_results(db, run)
             }
     left_out: Counter[_LeftOut] = Counter()

@@ -11,10 +11,11 @@ from evenhand.domain.grading import checked_reason
 from evenhand.domain.names import canonical
 from evenhand.domain.rating import Occasion, Rating
 from evenhand.domain.response import Response
-from evenhand.domain.rubric import GradeDefinition, Rubric, RubricVersion
+from evenhand.domain.rubric import Example, GradeDefinition, Rubric, RubricVersion
 from evenhand.domain.scale import Scale
 from evenhand.domain.wording import listed
 from evenhand.domain.written_grade import given_grade
+from evenhand.formats.transcript import is_conversation
 from evenhand.store import ratings, responses, rounds, rubrics
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.grading.agreement import case_labels
@@ -144,11 +145,17 @@ def promote_example(
             f"Case {case!r} has no agreed grade on {reference.rubric.name}.",
             Fix("Record one", "calibrate agree"),
         )
-    own = GradeDefinition(
-        definition=reference.rubric.definition(example.grade), example=example.response.text
-    )
     note = f"Case {example.case} is the example of a {reference.rubric.scale.show(example.grade)}"
-    return _save_grade_text(reference.rubric, example.grade, own, note, workspace)
+    current, grade, response = reference.rubric, example.grade, example.response
+    if not is_conversation(response, current.scope):
+        own = GradeDefinition(definition=current.definition(grade), example=response.text)
+        return _save_grade_text(current, grade, own, note, workspace)
+    # A grade's own example is one text, which would lose the turns that earned the grade.
+    whole = Example.of(
+        response, "good" if grade >= current.passes_from else "bad", grade, example.note
+    )
+    others = (one for one in current.examples if one.words != whole.words)
+    return save_rubric(current.replace(examples=(*others, whole)), note=note, workspace=workspace)
 
 
 def clarify_grade(

@@ -47,7 +47,7 @@ def round_overview(round: int | None = None, *, workspace: WorkspaceLike = None)
 
 def overview_of(db: Connection, round: Round) -> RoundOverview:
     items = rounds.items(db, round.id)
-    keys = dict.fromkeys(item.response_key for item in items)
+    keys = {item.response_key: item.rubric_version_id for item in items}
     texts = responses.load(db, keys)
     versions = rubrics.by_id(db, (item.rubric_version_id for item in items))
     graded = Counter(grade.rater for grade in rounds.grades(db, round.id))
@@ -59,8 +59,12 @@ def overview_of(db: Connection, round: Round) -> RoundOverview:
         closed_at=round.closed_at,
         rubrics=tuple(dict.fromkeys(versions[item.rubric_version_id].label for item in items)),
         responses=tuple(
-            ChosenResponse(case=one.case, utterance=one.utterance, response=one.text)
-            for one in map(texts.__getitem__, keys)
+            ChosenResponse(
+                case=texts[key].case,
+                utterance=versions[version].rubric.asked_in(texts[key]),
+                response=texts[key].text,
+            )
+            for key, version in keys.items()
         ),
         items=len(items),
         graded={rater: graded[rater] for rater in round.raters},

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
+from evenhand.domain.conversation import Scope, Turn
 from evenhand.domain.criterion import names_for, scale_of
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix
@@ -13,6 +14,7 @@ from evenhand.domain.rating import FileRating, Occasion, Rating
 from evenhand.domain.round import Kind, Round, RoundGrade, RoundItem
 from evenhand.domain.scale import Scale
 from evenhand.domain.wording import listed
+from evenhand.formats.transcript import is_conversation
 from evenhand.stats.agreement import Agreement, Opinion, measure_agreement, opinions
 from evenhand.store import ratings, responses, rounds, rubrics, sightings
 from evenhand.workflows.grading.agreement import case_labels, groups_of
@@ -34,6 +36,9 @@ class ComparedItem:
     scale: Scale
     utterance: str
     response: str
+    scope: Scope
+    turns: tuple[Turn, ...]
+    """Where there is more to the conversation than that."""
     grades: tuple[Opinion, ...]
     range: int
     """In a newcomer's round, it takes in the agreed grade."""
@@ -188,6 +193,7 @@ def _compared(
 ) -> tuple[ComparedItem, ...]:
     keys = {item.response_key for item in items}
     texts, labels, agreed = responses.load(db, keys), case_labels(db, keys), rounds.agreed(db)
+    versions = rubrics.by_id(db, (item.rubric_version_id for item in items))
     given = defaultdict(list)
     for one in grades:
         given[one.position].append(Opinion(one.rater, one.grade, one.reason))
@@ -197,14 +203,17 @@ def _compared(
         numbers = [opinion.grade for opinion in given[item.position]]
         if settled and round.kind is Kind.NEWCOMER:
             numbers.append(settled.grade)
+        rubric, response = versions[item.rubric_version_id].rubric, texts[item.response_key]
         compared.append(
             ComparedItem(
                 position=item.position,
                 case=labels[item.response_key],
                 criterion=names[item.criterion],
                 scale=scale_of(item.criterion),
-                utterance=texts[item.response_key].utterance,
-                response=texts[item.response_key].text,
+                utterance=rubric.asked_in(response),
+                response=response.text,
+                scope=rubric.scope,
+                turns=response.conversation if is_conversation(response) else (),
                 grades=opinions(given[item.position]),
                 range=max(numbers, default=0) - min(numbers, default=0),
                 intended=item.intended,

@@ -7,7 +7,6 @@ from itertools import zip_longest
 from sqlalchemy import Connection
 
 from evenhand.domain.proposal import Edit
-from evenhand.domain.response import Response
 from evenhand.domain.rubric import Example
 from evenhand.domain.sealing import unit_of
 from evenhand.store import marks, ratings, responses
@@ -49,7 +48,7 @@ def marks_on(db: Connection, criterion: str) -> list[Mark]:
     for key, label in labels.items():
         human, response = people.get(key), stored[key]
         grade, reason = (human.grade, human.reason) if human else (None, None)
-        example = _example(response, label, grade, reason)
+        example = Example.of(response, label, grade, reason)
         shown = ExampleCase(case=response.case, response_key=key, marked=True, example=example)
         found.append(Mark(shown, unit_of(response, key)))
     return found
@@ -68,7 +67,7 @@ def choose_examples(
         if len(chosen) >= wanted:
             break
         label: Label = "good" if case.human >= evidence.scale.usual_passing_grade else "bad"
-        example = _example(case.response, label, case.human, case.reason)
+        example = Example.of(case.response, label, case.human, case.reason)
         if example.words not in held:
             held.add(example.words)
             chosen.append(
@@ -107,17 +106,3 @@ def _size(case: GradedCase) -> int:
     shown = case.response
     said = sum(len(turn.text) for turn in shown.conversation if turn.role != "system")
     return said + len(shown.context or "") + len(shown.expected_response or "")
-
-
-def _example(response: Response, label: Label, grade: int | None, reason: str | None) -> Example:
-    return Example(
-        label=label,
-        utterance=response.utterance,
-        response=response.text,
-        context=response.context,
-        expected_response=response.expected_response,
-        grade=grade,
-        reason=reason,
-        group=response.group,
-        turns=response.conversation if response.turns or response.history else (),
-    )
