@@ -43,7 +43,7 @@ Repeat = Annotated[
 ]
 Resume = Annotated[bool, Option("--resume", help="Finish the last such run.")]
 Queue = Annotated[bool, Option("--queue", help="Hand the run to the workspace's workers.")]
-DryRun = Annotated[bool, Option("--dry-run", help="Count the calls and tokens, and make none.")]
+DryRun = Annotated[bool, Option("--dry-run", help="Estimate the cost, and make no call.")]
 Only = Annotated[
     list[str] | None, Option("--case", metavar="ID", help="Run only this case. May be repeated.")
 ]
@@ -77,6 +77,15 @@ MaxTokens = Annotated[
 Timeout = Annotated[
     float | None,
     Option("--timeout", metavar="SECONDS", help="The wait for one reply.", rich_help_panel=JUDGE),
+]
+MaxCost = Annotated[
+    float | None,
+    Option(
+        "--max-cost",
+        metavar="USD",
+        help="Stop before the judge costs more. The run can be resumed.",
+        rich_help_panel=JUDGE,
+    ),
 ]
 NoCache = Annotated[bool, Option("--no-cache", help="Ask the judge again.", rich_help_panel=JUDGE)]
 

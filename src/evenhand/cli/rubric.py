@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -165,26 +165,30 @@ def export(
     to: Annotated[
         Path | None, typer.Option("--to", metavar="FILE", help="Default: standard output.")
     ] = None,
+    as_: Annotated[
+        Literal["yaml", "prompt"],
+        typer.Option("--as", help="A prompt is the judge's, with its schema, for another tool."),
+    ] = "yaml",
     force: Annotated[
         bool, typer.Option("--force", help="Replace a file even if what it holds is not stored.")
     ] = False,
     workspace: options.Workspace = None,
     as_json: options.Json = False,
 ) -> None:
-    """Write a rubric as YAML, with its correction and its validations.
+    """Write a rubric as YAML, with its correction and its validations, or as a prompt.
 
     Example: evenhand rubric export trail-guide --to trail-guide.yaml
     """
     from evenhand.cli.output import show
     from evenhand.reports.terminal.rubrics import exported
-    from evenhand.workflows.rubrics.files import export_rubric
+    from evenhand.workflows.judging.prompt_export import export_rubric
 
-    result = export_rubric(rubric, to=to, force=force, workspace=workspace)
+    result = export_rubric(rubric, to=to, as_=as_, force=force, workspace=workspace)
     if to or as_json:
         show(result, exported, as_json)
     else:
         # As bytes, so that neither wrapping nor a console's encoding changes a redirected file.
-        sys.stdout.buffer.write(result.yaml.encode())
+        sys.stdout.buffer.write((result.prompt or result.yaml).encode())
 
 
 @app.command()

@@ -1,6 +1,6 @@
 """What calls to a model use up, in tokens and in money."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -15,7 +15,12 @@ class Tokens:
     cache_written: int = 0
 
     def __add__(self, other: "Tokens") -> "Tokens":
-        return Tokens(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+        return Tokens(
+            self.input + other.input,
+            self.output + other.output,
+            self.cache_read + other.cache_read,
+            self.cache_written + other.cache_written,
+        )
 
 
 class Price(BaseModel):
@@ -49,4 +54,4 @@ def dollars(usd: float) -> str:
     """Cents, or two figures of a smaller amount."""
     if 0 < usd < 0.0001:
         return "under $0.0001"
-    return f"${usd:.2g}" if 0 < usd < 0.01 else f"${usd:,.2f}"
+    return f"${usd:.2g}" if 0 < usd < 0.0995 else f"${usd:,.2f}"

@@ -7,12 +7,13 @@ from typing import Literal
 
 from evenhand.domain.errors import EvenhandError
 
-Extra = Literal["azure", "copilot-studio", "postgres", "server"]
+Extra = Literal["azure", "copilot-studio", "pandas", "postgres", "server"]
 
 # A package stands before its modules, since looking for a module imports its package.
 _MODULES: dict[Extra, tuple[str, ...]] = {
     "azure": ("azure", "azure.identity"),
     "copilot-studio": ("msal", "microsoft_agents", "microsoft_agents.copilotstudio"),
+    "pandas": ("pandas",),
     "postgres": ("psycopg",),
     "server": ("argon2", "authlib", "dbos"),
 }

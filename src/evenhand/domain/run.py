@@ -55,6 +55,8 @@ class Plan:
     """The version that each name in the cases' `rubric` column stood for."""
     reasons: bool = False
     """In testing mode, the user asked for the judge's reasons."""
+    max_cost: float | None = None
+    """The most that its judge may cost, in dollars. Resuming the run sets it anew."""
     forms: dict[str, Form] = field(default_factory=dict)
     """How the judge is asked about each rubric, by its fingerprint."""
     judge_settings: dict[str, Any] = field(default_factory=dict)

@@ -31,6 +31,10 @@ class Backend(Protocol):
     def name(self) -> str: ...
 
     @property
+    def location(self) -> str:
+        """What opens it again from any folder. It may hold a password."""
+
+    @property
     def read_only(self) -> bool: ...
 
     def exists(self) -> bool: ...
@@ -58,6 +62,7 @@ class Sqlite:
     def __init__(self, folder: Path) -> None:
         self.name = str(folder)
         self.folder = folder.absolute()
+        self.location = str(self.folder)
         self.working_folder = self.folder
         self._file = self.folder / DATABASE_FILE
         self.read_only = self.exists() and not all(
@@ -132,6 +137,7 @@ class Postgres:
     read_only = False
 
     def __init__(self, url: str) -> None:
+        self.location = url
         try:
             self.url = make_url(url).set(drivername="postgresql+psycopg")
         except (ArgumentError, ValueError):

@@ -3,13 +3,19 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
+from evenhand.domain.cost import Tokens
 from evenhand.domain.judgement import Judgement, Prompt
 from evenhand.store.shared_texts import SharedTexts
 from evenhand.store.sql import batches, upsert
 from evenhand.store.tables.base import now
 from evenhand.store.tables.runs import judgements, results
+
+_TOKENS = [
+    func.coalesce(func.sum(judgements.c[name]), 0)
+    for name in ("input_tokens", "output_tokens", "cached_input_tokens")
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +34,8 @@ class Usage:
     cached: int
     """Results that an earlier judgement served."""
     input_tokens: int
+    cached_input_tokens: int = 0
+    """Those of them that the provider read from its own cache."""
     output_tokens: int
     models: tuple[str, ...]
     """The model versions that the endpoint reported."""
@@ -43,6 +51,8 @@ def add(db: Connection, new: Sequence[Stored], paid_by_run: int | None) -> None:
             "model": (judgement := stored.judgement).model,
             "input_tokens": judgement.input_tokens,
             "output_tokens": judgement.output_tokens,
+            "cached_input_tokens": judgement.cached_input_tokens,
+            "usd": judgement.usd,
             "seconds": judgement.seconds,
             "created_at": moment,
             "answer": replace(judgement, prompt=None),
@@ -98,11 +108,23 @@ def of_run(db: Connection, run_id: int) -> dict[int, Judgement]:
     return {row.position: row.answer for row in db.execute(query)}
 
 
+def _paid_by(run_id: int) -> ColumnElement[bool]:
+    return judgements.c.paid_by_run == run_id
+
+
+def spending(db: Connection, run_id: int) -> tuple[float, Tokens | None]:
+    """The dollars that a run paid, and the tokens of any calls whose price was not known."""
+    is_unpriced = judgements.c.usd.is_(None)
+    query = select(is_unpriced, func.sum(judgements.c.usd), *_TOKENS).where(_paid_by(run_id))
+    rows = {bool(row[0]): row for row in db.execute(query.group_by(is_unpriced))}
+    return rows[False][1] if False in rows else 0.0, Tokens(
+        *rows[True][2:]
+    ) if True in rows else None
+
+
 def usage(db: Connection, run_id: int) -> Usage:
-    paid = select(
-        func.count(), func.sum(judgements.c.input_tokens), func.sum(judgements.c.output_tokens)
-    ).where(judgements.c.paid_by_run == run_id)
-    judged, input_tokens, output_tokens = db.execute(paid).one()
+    judged, *tokens = db.execute(select(func.count(), *_TOKENS).where(_paid_by(run_id))).one()
+    used = Tokens(*tokens)
     by_model = db.execute(
         select(
             judgements.c.model,
@@ -115,7 +137,8 @@ def usage(db: Connection, run_id: int) -> Usage:
     return Usage(
         judged=judged,
         cached=sum(row.cached for row in by_model),
-        input_tokens=input_tokens or 0,
-        output_tokens=output_tokens or 0,
+        input_tokens=used.input,
+        cached_input_tokens=used.cache_read,
+        output_tokens=used.output,
         models=tuple(sorted(row.model for row in by_model if row.model)),
     )

@@ -105,6 +105,10 @@ def set_status(db: Connection, run_id: int, status: Status, stopped_by: str | No
     )
 
 
+def set_plan(db: Connection, run_id: int, plan: Plan) -> None:
+    db.execute(update(runs).where(runs.c.id == run_id).values(plan=plan))
+
+
 def mark_unjudged(db: Connection, run_id: int) -> None:
     db.execute(update(runs).where(runs.c.id == run_id).values(judge_name=NO_JUDGE))
 

@@ -6,6 +6,7 @@ from evenhand.domain.events import Listener
 from evenhand.domain.run import Plan, Run, Status
 from evenhand.web.jobs import Job
 from evenhand.web.site import Site
+from evenhand.workflows.judging.cost import stopped_at_limit
 from evenhand.workflows.project.event_loop import run_blocking
 from evenhand.workflows.results.heading import RunHeading
 from evenhand.workflows.runs.execution import Callees, execute_all, still_going
@@ -32,16 +33,17 @@ def start(site: Site, prepare: Callable[[Listener, bool], Ready]) -> int:
 
 
 def resume(site: Site, heading: RunHeading) -> None:
-    """Do what a run still owes, its errors included."""
+    """Do what a run still owes, its errors included. One that met its cost limit goes past it."""
     if is_live(site, heading):
         raise still_going(heading.id)
     job = Job()
     run = stored_run(site.store, heading.id)
+    limit = site.settings.max_cost if stopped_at_limit(run) else run.plan.max_cost
     if workers_alive(site.store) and _can_queue(run.plan):
-        _queue(site, reopen(site.store, run, for_workers=True), job)
+        _queue(site, reopen(site.store, run, for_workers=True, max_cost=limit), job)
     else:
         callees = callees_of(run.plan, site.settings, job)
-        _carry_out(site, reopen(site.store, run, for_workers=False), callees, job)
+        _carry_out(site, reopen(site.store, run, for_workers=False, max_cost=limit), callees, job)
 
 
 def job_of(site: Site, number: int) -> Job | None:

@@ -14,7 +14,7 @@ from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.domain.wording import counted, listed
 from evenhand.formats.transcript import is_conversation, transcript
-from evenhand.reports import text
+from evenhand.reports import cost_words, text
 from evenhand.reports.html.markdown import safe_markdown
 
 Form = Literal["percent", "decimal", "count"]
@@ -65,7 +65,9 @@ def environment(*loaders: BaseLoader) -> Environment:
         criterion_name=name_of,
         scale_of=scale_of,
     )
-    jinja.globals.update(ONE_TO_FIVE=ONE_TO_FIVE)
+    jinja.globals.update(
+        paid=cost_words.paid, foreseen=cost_words.foreseen, ONE_TO_FIVE=ONE_TO_FIVE
+    )
     return jinja
 
 

@@ -10,6 +10,7 @@ from evenhand.domain.conversation import Scope, Turn
 from evenhand.domain.judgement import Judgement
 from evenhand.domain.run import Mode, Status
 from evenhand.domain.wording import counted
+from evenhand.reports.cost_words import foreseen
 from evenhand.reports.json import to_json
 from evenhand.reports.terminal.conversation import render_chat
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
@@ -46,6 +47,7 @@ def render_estimate(estimate: Estimate) -> RenderableType:
         tokens += f", if an answer has {ASSUMED_ANSWER_WORDS} words"
     calls = f"{counted(estimate.judge_calls, 'call')} to {estimate.judge}"
     rows += [("Judge", f"{calls}; {estimate.cached:,} already cached"), ("Tokens", tokens)]
+    rows.append(("Cost", foreseen(estimate.cost.usd)))
     return Group(heading("Dry run", "nothing was called or stored"), labelled(*rows))
 
 

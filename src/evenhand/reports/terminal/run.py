@@ -12,6 +12,7 @@ from evenhand.domain.run import Mode, Status
 from evenhand.domain.run_figures import RubricFigures, largest_disagreements
 from evenhand.domain.wording import counted
 from evenhand.reports import advice
+from evenhand.reports.cost_words import paid
 from evenhand.reports.gate_words import before_and_after, mistakes
 from evenhand.reports.terminal import alignment as alignment_parts
 from evenhand.reports.terminal import results as result_parts
@@ -95,17 +96,15 @@ def _title(report: RunReport) -> Text:
 
 
 def _cost(report: RunReport) -> Text:
-    usage, counts = report.usage, report.counts
+    counts = report.counts
     facts = [counted(len(report.results), "result")]
     if report.mode is Mode.REFINEMENT:
         facts[0] += (
             f": {counts.checked:,} graded, {counted(counts.error, 'error')}, "
             f"{counts.skipped:,} skipped"
         )
-    if usage.cached:
-        facts.append(f"{usage.cached:,} from the cache")
-    if usage.input_tokens:
-        facts.append(f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out")
+    if cost := paid(report.cost, report.usage):
+        facts.append(cost)
     if seconds := report.agent_seconds:
         facts.append(f"agent {seconds.median:.1f} s (median), {seconds.slowest:.1f} s at most")
     return Text("; ".join(facts), "dim")

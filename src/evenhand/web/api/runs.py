@@ -52,6 +52,10 @@ class NewRun(Sent):
     agent: str | None = Field(None, description="One that the server offers. Default: none")
     passing_grade: Annotated[StrictInt, Field(ge=GRADES[0], le=GRADES[-1])] | None = None
     repeat: StrictInt = Field(1, ge=1, le=MOST_REPEATS)
+    reasons: bool = Field(False, description="In testing mode, ask the judge for its reasons too")
+    max_cost: float | None = Field(
+        None, ge=0, allow_inf_nan=False, description="Stop before the judge costs more dollars"
+    )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -123,6 +127,8 @@ def _choices(visit: Visit, asked: NewRun) -> Choices:
         agent=agents[asked.agent] if asked.agent else None,
         passing_grade=asked.passing_grade,
         repeat=asked.repeat,
+        reasons=asked.reasons,
+        max_cost=asked.max_cost,
     )
 
 

@@ -1,21 +1,29 @@
 """Starting a run. Judges and agents are the server's: a browser only picks among them."""
 
+import re
+
 from fastapi import APIRouter, Response
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.events import SILENT
 from evenhand.domain.grade import GRADES, SCALE
 from evenhand.domain.run import Mode
 from evenhand.domain.stored_set import StoredSet
+from evenhand.judges.registry import is_chat_model
 from evenhand.web import running
 from evenhand.web.forms import picked, texts_of, whole_number
 from evenhand.web.site import Site
 from evenhand.web.visit import MakerVisit, Submitted, Visit
 from evenhand.workflows.project.settings import MOST_REPEATS
 from evenhand.workflows.rubrics.browsing import list_rubrics
+from evenhand.workflows.runs.estimate import Estimate, estimate
 from evenhand.workflows.runs.from_set import Choices, prepare_set
 from evenhand.workflows.sets.keeping import list_sets
 
 router = APIRouter()
+
+_MOST_PRICED_AT_ONCE = 500
+"""A larger set's cost is fetched after the page has loaded."""
 
 
 @router.get("/runs/new")
@@ -51,7 +59,35 @@ def _choices(site: Site, typed: dict[str, str]) -> Choices:
         if passing
         else None,
         repeat=whole_number(typed.get("repeat") or "1", 1, MOST_REPEATS, "The number of repeats"),
+        reasons=bool(typed.get("reasons")),
+        max_cost=_dollars(typed.get("max_cost", "")),
     )
+
+
+def _dollars(typed: str) -> float | None:
+    if not (text := typed.strip().removeprefix("$")):
+        return None
+    if not re.fullmatch(r"[0-9]{0,9}\.?[0-9]{1,6}", text):
+        raise EvenhandError("The cost limit is an amount in dollars, such as 5 or 0.50.")
+    return float(text)
+
+
+def _estimate(
+    site: Site, sets: dict[str, StoredSet], typed: dict[str, str]
+) -> Estimate | str | None:
+    """Of the run that the form describes, or why there is none. None if it is left for later."""
+    typed = {"judge": site.judges[0]} | typed
+    stored = sets.get(typed.get("set", "")) or next(iter(sets.values()))
+    try:
+        choices = _choices(site, typed)
+        if not is_chat_model(choices.judge):
+            return "This judge is free."
+        if stored.size > _MOST_PRICED_AT_ONCE and "cost" not in typed:
+            return None
+        ready = prepare_set(site.store, stored, choices, site.settings, SILENT, False)
+        return estimate(site.store, ready)
+    except EvenhandError as fault:
+        return str(fault)
 
 
 def _judges(site: Site) -> list[str]:
@@ -66,11 +102,15 @@ def _form(visit: Visit, typed: dict[str, str], error: str | None = None) -> Resp
     rubrics = list_rubrics(workspace=visit.store).rubrics
     own = next((one.name for one in rubrics if one.source == "stored"), "")
     usual = {"mode": Mode.REFINEMENT.value, "rubric": own}
+    sets, hosted = _sets(visit), any(map(is_chat_model, visit.site.judges))
+    priced = hosted and sets and not error
     return visit.page(
         "runs/new.html",
         400 if error else 200,
         typed=usual | typed,
-        sets=_sets(visit),
+        sets=sets,
+        hosted=hosted,
+        estimate=_estimate(visit.site, sets, usual | typed) if priced else None,
         rubrics=rubrics,
         judges=_judges(visit.site),
         agents=list(visit.site.agents),

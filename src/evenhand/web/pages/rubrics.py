@@ -13,6 +13,7 @@ from evenhand.web.rubric_form import advice_on
 from evenhand.web.rubric_pages import marked, rubric_address
 from evenhand.web.uploads import uploaded
 from evenhand.web.visit import MakerVisit, Submitted, Visit
+from evenhand.workflows.judging.prompt_export import prompt_of
 from evenhand.workflows.refinement.viewing import history_of
 from evenhand.workflows.rubrics.adding import add_rubrics
 from evenhand.workflows.rubrics.browsing import list_rubrics, show_named
@@ -78,6 +79,14 @@ def diff(visit: MakerVisit, name: str, before: int, after: int) -> Response:
 def download(visit: MakerVisit, name: str) -> Response:
     rubric = show_named(visit.store, name).rubric
     return visit.download(file_name(rubric.name), rubric_yaml(rubric).encode())
+
+
+@router.get("/rubric/prompt")
+def download_prompt(visit: MakerVisit, name: str) -> Response:
+    rubric = show_named(visit.store, name).rubric
+    with visit.store.reading() as db:
+        prompt = prompt_of(db, rubric)
+    return visit.download(file_name(rubric.name).removesuffix("yaml") + "md", prompt.encode())
 
 
 @router.post("/rubric/archive")

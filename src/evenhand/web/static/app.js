@@ -40,3 +40,25 @@ async function keepLive(region) {
 
 const live = document.querySelector("[data-live]");
 if (live) setTimeout(keepLive, 500, live);
+
+// A form's cost follows its choices: the page is asked for again, with them in its address.
+for (const cost of document.querySelectorAll("form [data-cost]")) {
+  const form = cost.closest("form");
+  let asking;
+  const workOut = async () => {
+    asking?.abort();
+    asking = new AbortController();
+    cost.textContent = "Working it out…";
+    try {
+      const choices = new URLSearchParams([...new FormData(form), ["cost", "yes"]]);
+      const answer = await fetch(`${location.pathname}?${choices}`, { signal: asking.signal });
+      const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+      cost.replaceChildren(...page.querySelector("[data-cost]").childNodes);
+    } catch (fault) {
+      if (fault.name !== "AbortError") cost.textContent = "It could not be worked out.";
+    }
+  };
+  // Not for the limit: the text would move the button from under the click that left that field.
+  form.addEventListener("change", (event) => event.target.name !== "max_cost" && workOut());
+  if ("due" in cost.dataset) workOut();
+}

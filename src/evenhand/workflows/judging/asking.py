@@ -13,8 +13,9 @@ from evenhand.judges.protocol import Judge
 from evenhand.store import judgements
 from evenhand.store.judgements import Stored
 from evenhand.store.workspace import Workspace
+from evenhand.workflows.judging.cost import Spending
 from evenhand.workflows.judging.ledger import Ledger
-from evenhand.workflows.judging.task_pool import Crew
+from evenhand.workflows.judging.task_pool import Crew, Tally
 
 _SECONDS_TO_GATHER_LOOKUPS = 0.01
 
@@ -45,6 +46,7 @@ class Judging:
         store: Workspace,
         judge: Judge,
         seats: asyncio.Semaphore,
+        spending: Spending,
         ledger: Ledger,
         crew: Crew,
         *,
@@ -57,6 +59,7 @@ class Judging:
         self._crew = crew
         self._cache = cache
         self._seats = seats
+        self._spending = spending
         self._wanted: list[tuple[str, asyncio.Future[Stored | None]]] = []
 
     async def ask(self, question: Question) -> Answer:
@@ -68,7 +71,7 @@ class Judging:
             return _answer(self.judge, question, judgement, stored.id)
         async with self._crew.seat(self._seats):
             await self._ledger.keep_up()
-            judgement = await self.judge.judge(question)
+            judgement = await self._spending.ask(question)
         answered = judgement.error is None
         self.answers_paid_for += answered
         # Ids that rise with time keep the index's writes together.
@@ -111,12 +114,12 @@ async def judge_all(
     crew = Crew()
     async with Ledger(store, None) as ledger:
         seats = asyncio.Semaphore(judge.concurrency)
-        judging = Judging(store, judge, seats, ledger, crew, cache=cache)
+        judging = Judging(store, judge, seats, Spending(judge), ledger, crew, cache=cache)
 
         async def answer(index: int) -> None:
             answers[index] = await judging.ask(questions[index])
-            listener.progress(task, len(answers), len(questions))
+            tally.add(answers[index].judgement.error)
 
-        listener.progress(task, 0, len(questions))
+        tally = Tally(listener, task, len(questions))
         await crew.work_through(range(len(questions)), answer, judge.concurrency)
     return [answers[index] for index in range(len(questions))]

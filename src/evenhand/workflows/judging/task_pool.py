@@ -6,12 +6,32 @@ from contextlib import asynccontextmanager
 from typing import TypeVar
 
 from evenhand.domain.errors import Halt
+from evenhand.domain.events import Listener
 
 T = TypeVar("T")
 GRACE_SECONDS = 3.0
 """After a halt, calls that are already paid for get this long to come back."""
+_ERRORS_WORTH_SAYING = 2
 _SPARE_HANDS = 64
 """Beyond the seats, so that the next calls are always ready and cache look-ups come in batches."""
+
+
+class Tally:
+    """Progress, in which an error does not count as done."""
+
+    def __init__(self, listener: Listener, task: str, total: int) -> None:
+        self._listener, self._task, self._total = listener, task, total
+        self._done = self._errors = 0
+        listener.progress(task, 0, total)
+
+    def add(self, error: str | None) -> None:
+        if error is None:
+            self._done += 1
+            self._listener.progress(self._task, self._done, self._total)
+            return
+        self._errors += 1
+        if self._errors == _ERRORS_WORTH_SAYING and not self._done:
+            self._listener.notice(f"Every case so far has ended in an error. The last: {error}")
 
 
 class Crew:

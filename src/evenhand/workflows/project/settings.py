@@ -63,6 +63,7 @@ class Settings(JudgeSettings):
     passing_grade: Grade | None = None
     repeat: int = Field(default=1, ge=1, le=MOST_REPEATS)
     reasons: bool = False
+    max_cost: float | None = Field(default=None, ge=0)
     cache: bool = True
     rater: str | None = None
 
@@ -129,7 +130,7 @@ def load_settings() -> Settings:
     settings = _read(found) if found else Settings()
     variables = {
         key: os.environ.get(_variable(key), "").strip()
-        for key in KEYS - {"map", "map_ratings", "agents"}
+        for key in KEYS - {"map", "map_ratings", "agents", "prices"}
     }
     return settings._with({key: value for key, value in variables.items() if value}, _variable)
 

@@ -1,13 +1,15 @@
 """A stored run with today's human grades, and all that follows from them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import InitVar, dataclass, field, replace
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
 from evenhand.domain import run_figures
 from evenhand.domain.alignment import Alignment
+from evenhand.domain.cost import Cost
 from evenhand.domain.grading_rules import correction_for
 from evenhand.domain.reading import Reading
 from evenhand.domain.result import Counts, Result
@@ -20,12 +22,17 @@ from evenhand.store import judgements, ratings, runs
 from evenhand.store import results as stored_results
 from evenhand.store.judgements import Usage
 from evenhand.store.workspace import Workspace
+from evenhand.workflows.judging.cost import cost_of_run
 from evenhand.workflows.results import gate, human_pass_rate
 from evenhand.workflows.results.by_rubric import Graded, parts_of
+from evenhand.workflows.results.data_frame import data_frame
 from evenhand.workflows.results.gate import Demands, Gate
 from evenhand.workflows.results.next_step import NextStep, next_steps
 from evenhand.workflows.results.trust_status import trust_of
 from evenhand.workflows.rubrics.validations import alignment_in, targets_of
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _NO_DEMANDS = Demands()
 
@@ -37,7 +44,7 @@ class PassRate:
     """What people would give, from spot checks."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class RunReport:
     """The dictionaries go by rubric name."""
 
@@ -71,6 +78,8 @@ class RunReport:
     """Whether this judge has been measured against people on this rubric."""
     next_steps: tuple[NextStep, ...]
     usage: Usage
+    cost: Cost
+    """What this run paid. Answers from the cache cost it nothing."""
     agent_seconds: Latency | None
     notices: tuple[str, ...]
     reading: Reading | None = None
@@ -80,6 +89,15 @@ class RunReport:
     consistency: list[CaseConsistency] = field(repr=False)
     results: list[Result] = field(repr=False)
     """In the file's order."""
+    _workspace: InitVar[str] = ""
+    """No field, since it may hold a password."""
+
+    def __post_init__(self, _workspace: str) -> None:
+        object.__setattr__(self, "_workspace", _workspace)
+
+    def to_pandas(self) -> "DataFrame":
+        """A row for each result, with your file's own columns. It needs pandas."""
+        return data_frame(vars(self)["_workspace"], self.run, self.results)
 
 
 def build_report(
@@ -96,6 +114,7 @@ def build_report(
         results = list(stored_results.of_run(db, run, texts=texts))
         parts = parts_of(db, run, results)
         usage = judgements.usage(db, run.id)
+        cost = cost_of_run(db, run)
         aimed_at = replace(targets_of(run), **targets or {})
         rubrics = {part.name: _figures(part) for part in parts}
         alignment = {part.name: one for part in parts if (one := part.alignment(aimed_at))}
@@ -141,11 +160,13 @@ def build_report(
         trust=trust,
         next_steps=steps,
         usage=usage,
+        cost=cost,
         agent_seconds=run_figures.latency(results),
         notices=(),
         reading=run.plan.reading,
         consistency=run_figures.consistency(results) if run.plan.repeat > 1 else [],
         results=results,
+        _workspace=store.backend.location,
     )
 
 

@@ -41,6 +41,8 @@ class RubricFile:
     file: Path | None
     """None when it was not written."""
     yaml: str
+    prompt: str | None = None
+    """Where it was exported as one."""
 
 
 def new_rubric(

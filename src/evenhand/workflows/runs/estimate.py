@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from evenhand.domain import grading_rules as rules
 from evenhand.domain.checks import Ask, check, follow_up
+from evenhand.domain.cost import Cost, Tokens
 from evenhand.domain.judgement import Question
 from evenhand.domain.response import Message, Reply
 from evenhand.store import judgements
 from evenhand.store.sql import batches
 from evenhand.store.workspace import Workspace
+from evenhand.workflows.judging.cost import expected_tokens, expected_usd
 from evenhand.workflows.judging.questions import question_in_run
 from evenhand.workflows.runs.blueprint import Blueprint
 from evenhand.workflows.runs.launching import Ready
@@ -29,12 +31,15 @@ class Estimate:
     cached: int
     input_tokens: int
     """Roughly. An agent's unknown answer is taken to be of ordinary length."""
+    cost: Cost
+    """Roughly, and without any hidden reasoning."""
 
 
 def estimate(store: Workspace | None, ready: Ready) -> Estimate:
     blueprint, judge = ready.blueprint, ready.callees.judge
     plan = blueprint.plan
-    calls = cached = tokens = 0
+    calls = cached = 0
+    tokens = Tokens()
     for batch in batches(_questions(blueprint)):
         keyed = [(key, question) for question in batch if (key := judge.cache_key(question))]
         known: set[str] = set()
@@ -44,7 +49,7 @@ def estimate(store: Workspace | None, ready: Ready) -> Estimate:
         unpaid = [question for key, question in keyed if key not in known]
         calls += len(unpaid)
         cached += len(keyed) - len(unpaid)
-        tokens += sum(map(judge.estimate_tokens, unpaid))
+        tokens = sum((expected_tokens(judge, question) for question in unpaid), tokens)
     turns = sum(1 + (follow_up(case) is not None) for case in blueprint.checked_cases())
     return Estimate(
         judge=judge.name,
@@ -53,7 +58,8 @@ def estimate(store: Workspace | None, ready: Ready) -> Estimate:
         agent_calls=turns * plan.repeat if plan.agent else 0,
         judge_calls=calls,
         cached=cached,
-        input_tokens=tokens,
+        input_tokens=tokens.input,
+        cost=Cost(expected_usd(judge, calls, tokens)),
     )
 
 

@@ -15,8 +15,9 @@ from evenhand.store.sql import batches
 from evenhand.store.trials import Trial
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.judging.asking import Judging
+from evenhand.workflows.judging.cost import Spending
 from evenhand.workflows.judging.ledger import Ledger
-from evenhand.workflows.judging.task_pool import Crew
+from evenhand.workflows.judging.task_pool import Crew, Tally
 from evenhand.workflows.runs.trial import TrialRunner
 
 SECONDS_BETWEEN_CANCEL_CHECKS = 0.5
@@ -28,12 +29,13 @@ class Cancelled(Halt):
 
 
 class Callees:
-    """Whom a run calls. Batches that are carried out side by side share their seats."""
+    """Whom a run calls. Batches that are carried out side by side share seats and money."""
 
     def __init__(self, judge: Judge, agent: Agent | None = None) -> None:
         self.judge = judge
         self.agent = agent
         self.judge_seats = asyncio.Semaphore(judge.concurrency)
+        self.spending = Spending(judge)
         self.agent_seats = asyncio.Semaphore(agent.concurrency if agent else 1)
 
     async def aclose(self) -> None:
@@ -55,28 +57,30 @@ async def execute(
     numbers: Sequence[int],
     callees: Callees,
     crew: Crew,
-    on_trial: Callable[[], None] = lambda: None,
+    on_trial: Callable[[str | None], None] = lambda error: None,
     patient: Callable[[], bool] = lambda: False,
 ) -> Execution:
     """Settle what those trials still owe. It ends early on a halt, or if the run is cancelled."""
     with store.reading() as db:
         versions = runs.rubric_versions(db, run)
+        callees.spending.follow(db, run)
     judge, agent = callees.judge, callees.agent
     halt = None
     async with Ledger(store, run.id, patient) as ledger:
-        judging = Judging(store, judge, callees.judge_seats, ledger, crew, cache=run.plan.cache)
+        judging = Judging(
+            store, judge, callees.judge_seats, callees.spending, ledger, crew, cache=run.plan.cache
+        )
         runner = TrialRunner(run.plan, versions, agent, callees.agent_seats, judging, ledger, crew)
 
         async def work(trial: Trial) -> None:
-            await runner.run(trial)
-            on_trial()
+            on_trial(await runner.run(trial))
 
         seats = judge.concurrency + (agent.concurrency if agent else 0)
         working = asyncio.create_task(crew.work_through(_owing(store, run, numbers), work, seats))
         try:
-            await _until_done_or_cancelled(store, run, working, crew)
+            await _until_done_or_cancelled(store, run, working, crew, callees.spending)
         except Halt as fault:
-            halt = None if isinstance(crew.halt, Cancelled) else fault
+            halt = None if isinstance(crew.halt, Cancelled) else crew.halt or fault
         finally:
             working.cancel()
             await asyncio.gather(working, return_exceptions=True)
@@ -114,16 +118,10 @@ async def _execute_and_conclude(
     with store.reading() as db:
         numbers = trials.unsettled(db, run.id)
     task = "Asking and judging" if callees.agent else "Judging"
-    done = 0
-
-    def advance() -> None:
-        nonlocal done
-        done += 1
-        listener.progress(task, done, len(numbers))
-
-    listener.progress(task, 0, len(numbers))
     crew = Crew()
-    execution = await execute(store, run, numbers, callees, crew, advance)
+    execution = await execute(
+        store, run, numbers, callees, crew, Tally(listener, task, len(numbers)).add
+    )
     if not isinstance(crew.halt, Cancelled):
         conclude(store, run, execution.halt)
     return execution
@@ -147,7 +145,7 @@ def _owing(store: Workspace, run: Run, numbers: Sequence[int]) -> Iterator[Trial
 
 
 async def _until_done_or_cancelled(
-    store: Workspace, run: Run, working: asyncio.Task[None], crew: Crew
+    store: Workspace, run: Run, working: asyncio.Task[None], crew: Crew, spending: Spending
 ) -> None:
     while True:
         await asyncio.wait([working], timeout=SECONDS_BETWEEN_CANCEL_CHECKS)
@@ -158,3 +156,4 @@ async def _until_done_or_cancelled(
                 # Before any seat is freed, or a batch that shares the seats would take it.
                 crew.halt = Cancelled("The run was cancelled.")
                 return None
+            spending.follow(db, run)

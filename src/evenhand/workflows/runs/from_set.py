@@ -27,6 +27,9 @@ class Choices:
     agent: str | None
     passing_grade: int | None
     repeat: int
+    reasons: bool = False
+    max_cost: float | None = None
+    """It can lower the configured limit, and cannot raise it."""
 
 
 def prepare_set(
@@ -60,11 +63,17 @@ def prepare_cases(
         agent=choices.agent or NO_AGENT,
     )
     chosen = {"rubric": (), "passing_grade": choices.passing_grade}
+    limits = [limit for limit in (choices.max_cost, settings.max_cost) if limit is not None]
     settings = settings.model_copy(update=chosen)
     return prepare(
         store,
         request,
-        settings.overridden(judge=choices.judge, repeat=choices.repeat),
+        settings.overridden(
+            judge=choices.judge,
+            repeat=choices.repeat,
+            reasons=choices.reasons or None,
+            max_cost=min(limits, default=None),
+        ),
         listener,
         run_here=run_here,
     )

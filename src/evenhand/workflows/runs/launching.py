@@ -14,6 +14,7 @@ from evenhand.judges.registry import open_judge
 from evenhand.store import runs, trials
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.grading.ratings_file import import_ratings
+from evenhand.workflows.judging.cost import OverLimit, require_price
 from evenhand.workflows.project.event_loop import run_blocking
 from evenhand.workflows.project.settings import Settings
 from evenhand.workflows.runs.blueprint import Blueprint, scope_notice
@@ -75,6 +76,8 @@ def callees_of(
 def advise(ready: Ready, listener: Listener) -> None:
     """Say what a user should know before the run starts."""
     judge = ready.callees.judge
+    if ready.blueprint.plan.max_cost is not None:
+        require_price(judge)
     for notice in ready.blueprint.case_set.notices:
         listener.notice(notice)
     if partly_graded := scope_notice(ready.blueprint):
@@ -130,7 +133,7 @@ def carry_out(store: Workspace, begun: Begun, listener: Listener) -> None:
             listener.notice(Remark(Fix("To finish this run, start it again", resume=True)))
         raise
     halt, kept = execution.halt, execution.replies_paid_for
-    if halt and not execution.answers_paid_for:
+    if halt and not execution.answers_paid_for and not isinstance(halt, OverLimit):
         if begun.new and not kept:
             take_back(store, begun.new)
         hint = (
@@ -149,6 +152,6 @@ def _resumed(store: Workspace, ready: Ready, listener: Listener, queue: bool) ->
         if run is None or (run.status is Status.FINISHED and not trials.unsettled(db, run.id)):
             listener.notice("There is no such run left to finish, so this is a new one.")
             return None
-    run = reopen(store, run, for_workers=queue)
+    run = reopen(store, run, for_workers=queue, max_cost=ready.blueprint.plan.max_cost)
     listener.notice(f"Finishing run {run.id}.")
     return run

@@ -226,6 +226,7 @@ def _plan(mode: Mode, settings: Settings, agent: str | None, has_ids: bool) -> P
         cache=settings.cache,
         has_ids=has_ids,
         reasons=settings.reasons,
+        max_cost=settings.max_cost,
         judge_settings=settings.judge_settings.model_dump(exclude_none=True),
         agent_limits=settings.agent_limits.model_dump(exclude_none=True),
     )

@@ -14,8 +14,9 @@ def is_going(store: Workspace, run_id: int) -> bool:
     return locks.is_held(store, lock_of(run_id)) or is_with_workers(store, run_id)
 
 
-def reopen(store: Workspace, run: Run, *, for_workers: bool) -> Run:
+def reopen(store: Workspace, run: Run, *, for_workers: bool, max_cost: float | None) -> Run:
     """Workers share the work on a run that they have already. Anyone else would repeat it."""
+    plan = replace(run.plan, max_cost=max_cost)
     with locks.holding(store, lock_of(run.id)) as held:
         if not held:
             raise still_going(run.id)
@@ -25,4 +26,5 @@ def reopen(store: Workspace, run: Run, *, for_workers: bool) -> Run:
             raise still_going(run.id)
         with store.writing() as db:
             runs.set_status(db, run.id, Status.UNFINISHED)
-    return replace(run, status=Status.UNFINISHED, finished_at=None, stopped_by=None)
+            runs.set_plan(db, run.id, plan)
+    return replace(run, plan=plan, status=Status.UNFINISHED, finished_at=None, stopped_by=None)

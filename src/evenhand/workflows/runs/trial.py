@@ -46,21 +46,20 @@ class TrialRunner:
         self._crew = crew
         self._agent_seats = agent_seats
 
-    async def run(self, trial: Trial) -> None:
+    async def run(self, trial: Trial) -> str | None:
+        """Gives the error that it ended in, if any."""
         await self._ledger.keep_up()
         if not rules.is_run(trial.case, self._plan.mode):
-            self._settle_all(trial, Finding(outcome=Outcome.SKIPPED, rationale=_NOT_GRADED))
-            return
+            return self._settle_all(trial, Finding(outcome=Outcome.SKIPPED, rationale=_NOT_GRADED))
         try:
             if trial.case.type is CaseType.MULTI_TURN:
-                await self._run_steps(trial)
-            else:
-                await self._run_single(trial)
+                return await self._run_steps(trial)
+            return await self._run_single(trial)
         except AgentError as fault:
-            self._settle_all(trial, Finding(outcome=Outcome.ERROR, error=str(fault)))
+            return self._settle_all(trial, Finding(outcome=Outcome.ERROR, error=str(fault)))
 
-    async def _run_single(self, trial: Trial) -> None:
-        case = trial.case
+    async def _run_single(self, trial: Trial) -> str | None:
+        case, error = trial.case, None
         async with self._conversation(trial) as ask:
             reply = await ask(case)
             response = rules.response_of(case, reply)
@@ -68,8 +67,10 @@ class TrialRunner:
         for slot in trial.slots:
             finding = await self._check(trial, case, reply, response, slot.rubric_version_id)
             self._ledger.entries.settled.append(Settled(slot.position, finding))
+            error = error or finding.error
+        return error
 
-    async def _run_steps(self, trial: Trial) -> None:
+    async def _run_steps(self, trial: Trial) -> str | None:
         case = trial.case
         past = rules.Past.of(case)
         replies: list[Reply] = []
@@ -95,7 +96,7 @@ class TrialRunner:
         reached = {step.case for step in steps}
         unasked = Finding(outcome=Outcome.SKIPPED, rationale="The conversation ended earlier.")
         steps += [_step_result(s, None, None, unasked) for s in case.steps if s.id not in reached]
-        self._settle_all(trial, finding, tuple(steps))
+        return self._settle_all(trial, finding, tuple(steps))
 
     async def _check_step(
         self, trial: Trial, step: Case, reply: Reply, response: Response
@@ -167,8 +168,9 @@ class TrialRunner:
 
     def _settle_all(
         self, trial: Trial, finding: Finding, steps: tuple[StepResult, ...] = ()
-    ) -> None:
+    ) -> str | None:
         self._ledger.entries.settled += [Settled(s.position, finding, steps) for s in trial.slots]
+        return finding.error
 
 
 def _step_result(step: Case, text: str | None, rubric: str | None, finding: Finding) -> StepResult:

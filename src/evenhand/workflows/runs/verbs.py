@@ -55,6 +55,7 @@ class JudgingOptions(GateOptions, total=False):
     judge: str | None
     passing_grade: int | None
     reasons: bool | None
+    max_cost: float | None
     cache: bool | None
     concurrency: int | None
     rpm: int | None
@@ -133,7 +134,7 @@ def dry_run(
     listener: Listener = SILENT,
     **options: Unpack[RunOptions],
 ) -> Estimate:
-    """Check the files, and count the calls and tokens that `test` or `align` would need."""
+    """Check the files, and count the calls, tokens and money that `test` or `align` would need."""
     request = _request(Mode(mode), cases, rubric, agent, ratings, ids, tags, map, map_ratings)
     with opened_if_any(workspace) as store:
         settings = load_settings().overridden(**options)

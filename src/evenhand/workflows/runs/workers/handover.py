@@ -14,6 +14,7 @@ from evenhand.store import results, runs, trials, workers
 from evenhand.store.backends import Postgres
 from evenhand.store.sql import batches
 from evenhand.store.workspace import Workspace, WorkspaceError
+from evenhand.workflows.judging.cost import stopped_at_limit
 from evenhand.workflows.runs.workers import contract
 
 if TYPE_CHECKING:
@@ -114,8 +115,10 @@ def _has_ended(store: Workspace, run: Run, listener: Listener) -> bool:
     with store.reading() as db:
         now = runs.get(db, run.id)
         counts, pending = results.tally(db, run.id)
-    listener.progress("Waiting for the workers", counts.total, counts.total + pending)
-    if now.stopped_by and not counts.checked:
+    listener.progress(
+        "Waiting for the workers", counts.total - counts.error, counts.total + pending
+    )
+    if now.stopped_by and not counts.checked and not stopped_at_limit(now):
         raise Halt(now.stopped_by)
     if now.status is Status.UNFINISHED and not workers_alive(store):
         listener.notice(_NO_WORKER)
