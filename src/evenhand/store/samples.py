@@ -25,6 +25,10 @@ def exist(db: Connection, criterion: str) -> bool:
     return db.scalar(select(samples.c.id).filter_by(criterion=criterion).limit(1)) is not None
 
 
+def drawn_from(db: Connection, run_ids: Iterable[int]) -> bool:
+    return db.scalar(select(samples.c.id).where(samples.c.run_id.in_(run_ids)).limit(1)) is not None
+
+
 def of_frame(db: Connection, criterion: str, frame: str) -> list[Sample]:
     """Oldest first."""
     return _where(db, samples.c.criterion == criterion, samples.c.frame == frame)

@@ -67,3 +67,11 @@ def test_versions_are_measured_by_one_judge_and_by_refinement_runs_where_they_ca
     cli("rerun", 1, "--rubric", "gear@1", "--judge", "openai:m")
     cli("test", "cases.csv", "--rubric", "gear@2", "--judge", "openai:m")
     assert [version["run"] for version in history(cli)["versions"]] == [1, 2]
+
+
+def test_versions_measured_on_different_sets_do_not_compare(cli):
+    for number, start in enumerate((0, 0, 100)):
+        cli("rubric", "add", write_rubric(description=f"Wording {number}."))
+        recorded(cli, offset_rows(20, start), "gear")
+    assert [version["comparable"] for version in history(cli)["versions"]] == [False, True, False]
+    assert cli("rubric", "history", "gear").words.count("not comparable") == 1

@@ -6,6 +6,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from evenhand.domain.wording import counted, listed
+from evenhand.reports.gate_words import mistakes
 from evenhand.reports.terminal.layout import BLANK, heading, labelled, plain_table
 from evenhand.reports.terminal.refinement import points
 from evenhand.reports.text import decimal, local_time, one_line, percent
@@ -19,9 +20,11 @@ def versions(history: AlignmentHistory) -> RenderableType:
     table = plain_table(
         "Version", "Runs", *_FIGURES, "What changed", right=_FIGURES, fill="What changed"
     )
+    follows = False
     for one in history.versions:
         runs = listed(map(str, reversed(one.runs)), 3)
-        table.add_row(str(one.version), runs, *_figures(one), Text("\n").join(_story(one)))
+        table.add_row(str(one.version), runs, *_figures(one), Text("\n").join(_story(one, follows)))
+        follows |= one.alignment is not None
     title = heading(history.name, "archived" * history.archived)
     return Group(title, table, BLANK, labelled(("Advice", history.advice.message)))
 
@@ -37,12 +40,16 @@ def _figures(one: MeasuredVersion) -> list[str]:
     ]
 
 
-def _story(one: MeasuredVersion) -> Iterator[Text]:
+def _story(one: MeasuredVersion, follows: bool) -> Iterator[Text]:
     yield Text(one_line(listed(one.changed, 3)) or "first version")
     if one.note:
         yield Text(one_line(one.note), "dim")
     measured = f"; run {one.run} with {one_line(one.judge)}" if one.judge else ""
     yield Text(f"Saved {local_time(one.saved_at)}{measured}", "dim")
+    if one.alignment:
+        yield Text(mistakes(one.alignment.at_passing_grade, one.alignment.scale), "dim")
+    if one.alignment and follows and not one.comparable:
+        yield Text("Other cases or another judge: not comparable with those above", "yellow")
     if one.corrected_for:
         yield Text(f"Corrected for {one_line(one.corrected_for)}", "dim")
     if one.gain:

@@ -1,6 +1,6 @@
 """Gathering what the advice on stopping depends on."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import takewhile
 from statistics import median_low
 
@@ -8,22 +8,34 @@ from sqlalchemy import Connection
 
 from evenhand.domain.alignment import Alignment, Targets
 from evenhand.domain.proof import ProofVerdict
+from evenhand.domain.sealing import unit_of
 from evenhand.domain.stopping import Advice, advise
 from evenhand.stats.alignment import measure_alignment
 from evenhand.stats.ceiling import Ceiling, human_ceiling
-from evenhand.store import looks, proposals, ratings
+from evenhand.store import looks, proposals, ratings, responses
 from evenhand.workflows.refinement.candidates import proof_of
-from evenhand.workflows.refinement.evidence import Evidence, units_of
+from evenhand.workflows.refinement.evidence import Evidence
 
 
 def advice_on(db: Connection, evidence: Evidence, targets: Targets, flat: int = 0) -> Advice:
     """`flat` counts rounds without a gain that the kept proposals do not show."""
-    ceiling = ceiling_of(db, evidence)
+    keys, ceiling = [case.key for case in evidence.cases], ceiling_of(db, evidence)
+    return advice_from(db, evidence.criterion, keys, alignment_of(evidence, targets), ceiling, flat)
+
+
+def advice_from(
+    db: Connection,
+    criterion: str,
+    response_keys: Collection[str],
+    alignment: Alignment,
+    ceiling: Ceiling | None,
+    flat: int,
+) -> Advice:
     return advise(
-        alignment_of(evidence, targets),
+        alignment,
         at_ceiling=bool(ceiling and ceiling.as_good_as_a_rater),
-        looks=changes_tested(db, evidence.criterion, (case.key for case in evidence.cases)),
-        flat=max(flat, _flat_proposals(db, evidence)),
+        looks=changes_tested(db, criterion, response_keys),
+        flat=max(flat, _flat_proposals(db, criterion, response_keys)),
     )
 
 
@@ -45,15 +57,11 @@ def changes_tested(db: Connection, criterion: str, response_keys: Iterable[str])
     return median_low(counts.get(key, 0) for key in response_keys)
 
 
-def _flat_proposals(db: Connection, evidence: Evidence) -> int:
+def _flat_proposals(db: Connection, criterion: str, response_keys: Iterable[str]) -> int:
     """How many different proposals in a row proved no gain, since cases were last added."""
-    units = set(units_of(evidence.cases))
-    changes = (kept.change for kept in reversed(proposals.on_criterion(db, evidence.criterion)))
-    flat = takewhile(
-        lambda change: (
-            units.issubset(change.known_units)
-            and proof_of(change).verdict is not ProofVerdict.BETTER
-        ),
-        changes,
-    )
-    return len({change.rubric.fingerprint for change in flat})
+    changes = (kept.change for kept in reversed(proposals.on_criterion(db, criterion)))
+    flat = list(takewhile(lambda one: proof_of(one).verdict is not ProofVerdict.BETTER, changes))
+    stored = responses.load(db, response_keys) if flat else {}
+    units = {unit_of(response, key) for key, response in stored.items()}
+    since = takewhile(lambda change: units.issubset(change.known_units), flat)
+    return len({change.rubric.fingerprint for change in since})

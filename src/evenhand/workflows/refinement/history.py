@@ -1,30 +1,32 @@
 """A rubric's versions with the alignment of each, and whether to go on refining."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import Literal
 
 from sqlalchemy import Connection
 
-from evenhand.domain.alignment import Alignment, Targets
+from evenhand.domain.alignment import Alignment
 from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.grading_rules import correction_for
 from evenhand.domain.proof import Proof, ProofVerdict
 from evenhand.domain.proposal import Proposal, Regrade
 from evenhand.domain.rubric import RubricVersion
-from evenhand.domain.run import Mode
+from evenhand.domain.run import Mode, Run
 from evenhand.domain.stopping import Advice, advise, flat_versions
-from evenhand.stats.ceiling import Ceiling
-from evenhand.store import proposals, rubrics, runs
+from evenhand.stats.ceiling import Ceiling, human_ceiling
+from evenhand.store import proposals, ratings, results, rubrics, runs
 from evenhand.workflows.project.opening import WorkspaceLike, opened
-from evenhand.workflows.project.settings import load_settings
-from evenhand.workflows.refinement.advice import advice_on, alignment_of, ceiling_of
+from evenhand.workflows.refinement.advice import advice_from
 from evenhand.workflows.refinement.candidates import proof_of
-from evenhand.workflows.refinement.evidence import Evidence, GradedCase, graded_cases
+from evenhand.workflows.refinement.evidence import GradedCase, graded_cases
 from evenhand.workflows.rubrics.history import PastVersion, rubric_history
+from evenhand.workflows.rubrics.validations import alignment_in
 
-Standing = Literal["proven", "unproven", "confirmed", "overturned"]
-_LATER: dict[ProofVerdict, Standing] = {
+GainStatus = Literal["proven", "unproven", "confirmed", "overturned"]
+_SAME_CASES = 0.9
+_LATER: dict[ProofVerdict, GainStatus] = {
     ProofVerdict.BETTER: "confirmed",
     ProofVerdict.NOT_PROVEN: "unproven",
     ProofVerdict.WORSE: "overturned",
@@ -36,7 +38,7 @@ class Gain:
     """What a refined version gained over the one that it came from, on unseen cases."""
 
     over: str
-    standing: Standing
+    standing: GainStatus
     proof: Proof
     later_cases: int = 0
     """Those graded since it was proposed. They are pooled with the cases that first tested it."""
@@ -51,6 +53,8 @@ class MeasuredVersion(PastVersion):
     judge: str | None
     alignment: Alignment | None
     """On all of that run's graded cases, including any that the version was refined on."""
+    comparable: bool
+    """Measured by the same judge, on much the same cases, as the measured version before it."""
     ceiling: Ceiling | None
     gain: Gain | None
 
@@ -64,24 +68,50 @@ class AlignmentHistory:
     advice: Advice
 
 
+@dataclass(frozen=True, slots=True)
+class _Measurement:
+    run: Run
+    alignment: Alignment
+    grades: dict[str, int]
+    """The judge's, by response key."""
+
+    def compares_with(self, other: "_Measurement") -> bool:
+        shared = len(self.grades.keys() & other.grades.keys())
+        alike = shared >= _SAME_CASES * max(len(self.grades), len(other.grades))
+        return alike and self.run.judge_name == other.run.judge_name
+
+
 def alignment_history(name: str, *, workspace: WorkspaceLike = None) -> AlignmentHistory:
     """Uses today's human grades, and makes no calls."""
-    plain, targets = rubric_history(name, workspace=workspace), load_settings().targets
+    plain, measured = rubric_history(name, workspace=workspace), []
     with opened(workspace) as store, store.reading() as db:
         versions = rubrics.history(db, plain.name)
-        found = _best_evidence(db, versions)
-        measured = [
-            _measured(db, past, one, _gain(db, version), targets)
-            for past, version, one in zip(plain.versions, versions, found, strict=False)
-        ]
-        evidence = found[-1] if found else None
-        if evidence is None:
-            advice = advise(None, at_ceiling=False, looks=0, flat=0)
+        found, blind = _measurements(db, versions), cache(partial(ratings.blind_grades, db))
+        stretch: list[_Measurement] = []
+        for past, version, one in zip(plain.versions, versions, found, strict=False):
+            rubric = version.rubric
+            comparable = bool(one and stretch and one.compares_with(stretch[-1]))
+            if one:
+                stretch = [*stretch, one] if comparable else [one]
+            ceiling = one and human_ceiling(blind(rubric.criterion_key), one.grades, rubric.scale)
+            measured.append(
+                MeasuredVersion(
+                    **{name: getattr(past, name) for name in PastVersion.__dataclass_fields__},
+                    run=one.run.id if one else None,
+                    judge=one.run.judge_name if one else None,
+                    alignment=one.alignment if one else None,
+                    comparable=comparable,
+                    ceiling=ceiling,
+                    gain=_gain(db, version),
+                )
+            )
+        if found and (last := found[-1]):
+            flat = flat_versions([one.alignment.linear for one in stretch])
+            criterion, ceiling = versions[-1].rubric.criterion_key, measured[-1].ceiling
+            advice = advice_from(db, criterion, last.grades, last.alignment, ceiling, flat)
         else:
-            alike = (one.alignment for one in measured if one.judge == evidence.run.judge_name)
-            flat = flat_versions([alignment.linear for alignment in alike if alignment])
-            advice = advice_on(db, evidence, targets, flat)
-    if (gain := measured[-1].gain) and gain.standing == "overturned":
+            advice = advise(None, at_ceiling=False, looks=0, flat=0)
+    if measured and (gain := measured[-1].gain) and gain.standing == "overturned":
         back = Fix("Go back", "rubric restore", gain.over)
         advice = Advice(None, Remark("Later grades show that the latest version is worse.", back))
     return AlignmentHistory(
@@ -89,38 +119,27 @@ def alignment_history(name: str, *, workspace: WorkspaceLike = None) -> Alignmen
     )
 
 
-def _measured(
-    db: Connection,
-    past: PastVersion,
-    evidence: Evidence | None,
-    gain: Gain | None,
-    targets: Targets,
-) -> MeasuredVersion:
-    return MeasuredVersion(
-        **{name: getattr(past, name) for name in PastVersion.__dataclass_fields__},
-        run=evidence.run.id if evidence else None,
-        judge=evidence.run.judge_name if evidence else None,
-        alignment=alignment_of(evidence, targets) if evidence else None,
-        ceiling=ceiling_of(db, evidence) if evidence else None,
-        gain=gain,
-    )
-
-
-def _best_evidence(db: Connection, versions: Sequence[RubricVersion]) -> list[Evidence | None]:
+def _measurements(db: Connection, versions: Sequence[RubricVersion]) -> list[_Measurement | None]:
     """Earlier versions go by the latest one's judge where they can, so that they compare."""
     found, judge = [], None
     for version in reversed(versions):
-        found.append(evidence := next(_evidence(db, version, judge), None))
-        judge = judge or (evidence.run.judge_name if evidence else None)
+        found.append(one := _measurement(db, version, judge))
+        judge = judge or (one.run.judge_name if one else None)
     return found[::-1]
 
 
-def _evidence(db: Connection, version: RubricVersion, judge: str | None) -> Iterator[Evidence]:
-    """From each of its runs that has human grades: that judge's first, then refinement runs."""
+def _measurement(db: Connection, version: RubricVersion, judge: str | None) -> _Measurement | None:
+    for run in _runs_of(db, version, judge):
+        cases = results.graded_by_both(db, run.id, version.id)
+        if alignment := alignment_in(run, version.rubric, cases):
+            return _Measurement(run, alignment, {case.response_key: case.grade for case in cases})
+    return None
+
+
+def _runs_of(db: Connection, version: RubricVersion, judge: str | None) -> list[Run]:
+    """That judge's first, then refinement runs, then the newest."""
     used = runs.using(db, [version.id])
-    for run in sorted(used, key=lambda r: (r.judge_name != judge, r.plan.mode is Mode.TESTING)):
-        if cases := graded_cases(db, run, version):
-            yield Evidence(run, version, cases)
+    return sorted(used, key=lambda r: (r.judge_name != judge, r.plan.mode is Mode.TESTING))
 
 
 def _gain(db: Connection, version: RubricVersion) -> Gain | None:
@@ -149,10 +168,10 @@ def _later_cases(
     met: dict[str, dict[str, tuple[int, GradedCase]]] = {}
     for one in (base, version):
         cases = met.setdefault(one.rubric.text_fingerprint, {})
-        for evidence in _evidence(db, one, judge):
-            for case in evidence.cases if evidence.run.judge_name == judge else ():
+        for run in _runs_of(db, one, judge):
+            for case in graded_cases(db, run, one) if run.judge_name == judge else ():
                 if case.unit not in known:
-                    cases.setdefault(case.key, (evidence.run.id, case))
+                    cases.setdefault(case.key, (run.id, case))
     old, new = (met[one.rubric.text_fingerprint] for one in (base, version))
     was, now = (correction_for(one.rubric, judge) for one in (base, version))
     regrades = [

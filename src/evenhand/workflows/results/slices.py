@@ -1,0 +1,152 @@
+"""Where a run fails: its figures for each value of a column, or for each period of its dates."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from sqlalchemy import Connection
+
+from evenhand.domain.alignment import FEWEST_CASES, Alignment, Interval, Targets
+from evenhand.domain.result import Outcome, Result
+from evenhand.domain.run import Mode
+from evenhand.domain.run_figures import distinct_cases, resampling_group
+from evenhand.domain.spot_check import HumanPassRate, frame_fingerprint, frame_of
+from evenhand.stats.proportion import effective_share, wilson
+from evenhand.stats.unpaired import Share, beyond_chance, chance_of_so_few
+from evenhand.store import samples
+from evenhand.workflows.results.by_rubric import Graded
+from evenhand.workflows.results.columns import BLANK, Column
+from evenhand.workflows.results.human_pass_rate import estimate, load_checks
+
+NO_RUBRIC = "(no rubric)"
+_CHECKED = (Outcome.PASSED, Outcome.FAILED)
+_Members = Mapping[str, list[Result]]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Slice:
+    cases: int
+    """Those that passed or failed."""
+    errors: int
+    pass_rate: float | None
+    """In a refinement run, at the grade at which `test` would gate."""
+    interval: Interval | None
+    worse: bool
+    """Lower than the rest of the run, by more than chance would explain among so many slices."""
+    human: HumanPassRate | None = None
+    """What people would give, where enough of the run's spot checks fell here."""
+    alignment: Alignment | None = None
+    """Where enough cases have a human grade for a verdict."""
+    judge_worse: bool = False
+    """The judge is further from people than in the rest, by more than chance would explain."""
+    case_ids: tuple[str, ...] = ()
+    """Only of a slice so small that its rate gives their grades away."""
+
+
+def slices_of(
+    db: Connection,
+    column: Column,
+    parts: Sequence[Graded],
+    results: Sequence[Result],
+    targets: Targets,
+) -> dict[str, dict[str, Slice]]:
+    """By rubric and value: the worst first or, for periods, the earliest."""
+    found = {part.name: _of_rubric(db, column, part, targets) for part in parts}
+    others = [r for r in results if r.rubric is None and r.outcome is not Outcome.SKIPPED]
+    if others:
+        found[NO_RUBRIC] = _rates(others, _members(column, others), _passed)
+
+    def place(item: tuple[str, Slice]) -> tuple[object, ...]:
+        value, one = item
+        if column.period:
+            return value == BLANK, value
+        return one.pass_rate is None, one.pass_rate or 0, -one.cases, value
+
+    return {name: dict(sorted(own.items(), key=place)) for name, own in found.items()}
+
+
+def _passed(result: Result) -> float:
+    return result.outcome is Outcome.PASSED
+
+
+def _members(column: Column, results: Sequence[Result]) -> _Members:
+    members = defaultdict(list)
+    for result in results:
+        for value in column.values[result.case]:
+            members[value].append(result)
+    return members
+
+
+def _of_rubric(db: Connection, column: Column, part: Graded, targets: Targets) -> dict[str, Slice]:
+    def would_pass(result: Result) -> float:
+        return result.grade is not None and result.grade >= part.passing_grade_of(result)
+
+    members, testing = _members(column, part.results), part.run.plan.mode is Mode.TESTING
+    found = _rates(part.results, members, _passed if testing else would_pass)
+    for value, rate in _by_people(db, part, members).items() if testing else ():
+        found[value] = replace(found[value], human=rate)
+
+    def closeness(result: Result) -> float:
+        gap = (result.grade or 0) - (result.human_grade or 0)
+        return 1 - abs(gap) / part.version.rubric.scale.span
+
+    rated = distinct_cases(r for r in part.results if r.human_grade is not None)
+    enough = {v: own for v, own in _members(column, rated).items() if len(own) >= FEWEST_CASES}
+    further = _shares(rated, enough, closeness)[1]
+    for value, own in enough.items():
+        alignment = replace(part, results=own).alignment(targets)
+        found[value] = replace(found[value], alignment=alignment, judge_worse=value in further)
+    return found
+
+
+def _rates(
+    results: Sequence[Result], members: _Members, passed: Callable[[Result], float]
+) -> dict[str, Slice]:
+    checked = {v: [r for r in own if r.outcome in _CHECKED] for v, own in members.items()}
+    shares, worse = _shares([r for r in results if r.outcome in _CHECKED], checked, passed)
+    found = {}
+    for value, own in checked.items():
+        share, cases = shares.get(value), dict.fromkeys(result.case for result in own)
+        found[value] = Slice(
+            cases=len(cases),
+            errors=sum(result.outcome is Outcome.ERROR for result in members[value]),
+            pass_rate=share[0] if share else None,
+            interval=wilson(*share) if share else None,
+            worse=value in worse,
+            case_ids=tuple(cases) if len(cases) < FEWEST_CASES else (),
+        )
+    return found
+
+
+def _shares(
+    every: Sequence[Result], members: _Members, score: Callable[[Result], float]
+) -> tuple[dict[str, Share], set[str]]:
+    """Each slice's mean score, and those that are clearly under the rest's."""
+    whole = _share(every, score)
+    shares = {value: share for value, own in members.items() if (share := _share(own, score))}
+    chances = {}
+    for value, share in shares.items():
+        inside = len(members[value])
+        if whole and (outside := len(every) - inside):
+            mean = (whole[0] * len(every) - share[0] * inside) / outside
+            chances[value] = chance_of_so_few(share, (mean, whole[1] * outside / len(every)))
+    return shares, beyond_chance(chances)
+
+
+def _share(results: Sequence[Result], score: Callable[[Result], float]) -> Share | None:
+    groups: dict[str, tuple[float, int]] = {}
+    for result in results:
+        group = resampling_group(result)
+        hits, size = groups.get(group, (0, 0))
+        groups[group] = hits + score(result), size + 1
+    return effective_share(Counter(groups.values()))
+
+
+def _by_people(db: Connection, part: Graded, members: _Members) -> dict[str, HumanPassRate]:
+    """A random sample of the run is a random sample of each slice too."""
+    if not samples.exist(db, part.criterion):
+        return {}
+    drawn = samples.of_frame(db, part.criterion, frame_fingerprint(frame_of(part.results)))
+    checks = load_checks(db, part.criterion, drawn)
+    estimates = {value: estimate(frame_of(own), checks) for value, own in members.items()}
+    return {value: found[0] for value, found in estimates.items() if found}
