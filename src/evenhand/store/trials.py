@@ -186,6 +186,21 @@ def settle(db: Connection, run_id: int, settled: Sequence[Settled]) -> None:
     )
 
 
+def take_later_answers(db: Connection, run_id: int, origin_id: int) -> None:
+    """Give a rerun the agent's answers that its origin has gained since."""
+    had = select(replies.c.trial).where(replies.c.run_id == run_id)
+    query = (
+        select(replies.c.trial, replies.c.turns, results.c.response_key)
+        .join(results, (results.c.run_id == origin_id) & (results.c.trial == replies.c.trial))
+        .where(replies.c.run_id == origin_id, replies.c.trial.not_in(had))
+    )
+    gained = {
+        row.trial: Answered(trial=row.trial, replies=row.turns, response_key=row.response_key)
+        for row in db.execute(query)
+    }
+    record_replies(db, run_id, list(gained.values()))
+
+
 def reopen_errors(db: Connection, run_id: int) -> None:
     errors = (results.c.run_id == run_id, results.c.outcome == Outcome.ERROR.value)
     db.execute(update(results).where(*errors).values(outcome=None, error=None))

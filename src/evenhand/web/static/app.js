@@ -62,3 +62,20 @@ for (const cost of document.querySelectorAll("form [data-cost]")) {
   form.addEventListener("change", (event) => event.target.name !== "max_cost" && workOut());
   if ("due" in cost.dataset) workOut();
 }
+
+// A table that does not fit, as on a phone, becomes a list of labelled values.
+function fit(table) {
+  table.classList.remove("listed");
+  if (table.offsetWidth <= table.parentElement.clientWidth + 1 && table.getBoundingClientRect().right <= innerWidth) return;
+  const headings = [...(table.tHead?.rows[table.tHead.rows.length - 1].cells ?? [])];
+  for (const cell of table.querySelectorAll("tbody td")) {
+    const heading = headings[cell.cellIndex];
+    if (cell.cellIndex && heading && !heading.querySelector(".unseen")) cell.dataset.label = heading.innerText;
+  }
+  table.classList.add("listed");
+}
+
+const fitTables = () => document.querySelectorAll("table:not(.prose *)").forEach(fit);
+fitTables();
+addEventListener("resize", fitTables);
+addEventListener("toggle", fitTables, true);

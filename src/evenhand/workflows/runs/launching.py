@@ -107,7 +107,7 @@ class Begun:
 
 
 def begin(
-    store: Workspace, ready: Ready, listener: Listener, *, resume: bool = False, queue: bool = True
+    store: Workspace, ready: Ready, listener: Listener, *, resume: bool = False, queue: bool = False
 ) -> Begun:
     if resume and (run := _resumed(store, ready, listener, queue)):
         return Begun(run, ready.callees, ready.ratings, None)

@@ -11,9 +11,10 @@ from evenhand.domain.errors import EvenhandError, InputError
 from evenhand.domain.events import Listener, noting
 from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.form import Form
+from evenhand.domain.grading_rules import is_run
 from evenhand.domain.rating import FileRating
 from evenhand.domain.rubric import RubricVersion
-from evenhand.domain.run import Mode, Plan, Run
+from evenhand.domain.run import Mode, Plan, Run, Status
 from evenhand.domain.wording import counted
 from evenhand.formats.column_map import MapLike
 from evenhand.formats.table import TableLike
@@ -124,6 +125,13 @@ def prepare_rerun(
             for key, version in runs.rubric_versions(db, earlier).items()
         }
     was = earlier.plan
+    unanswered = [t for t in kept.values() if t.replies is None and is_run(t.case, was.mode)]
+    if was.agent and unanswered and (earlier.ended_early or earlier.status is Status.UNFINISHED):
+        raise EvenhandError(
+            f"Run {earlier.id} has no answer from the agent to "
+            f"{counted(len(unanswered), 'case')}, so there is nothing to judge again there.",
+            Fix("Resume it first", resume=True),
+        )
     mode = mode or was.mode
     plan = replace(
         _plan(mode, settings, was.agent, was.has_ids),

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from evenhand.domain.run import Run, Status
-from evenhand.store import locks, runs
+from evenhand.store import locks, runs, trials
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.runs.execution import lock_of, still_going
 from evenhand.workflows.runs.workers.handover import is_with_workers, withdraw
@@ -25,6 +25,8 @@ def reopen(store: Workspace, run: Run, *, for_workers: bool, max_cost: float | N
         elif not for_workers and is_with_workers(store, run.id):
             raise still_going(run.id)
         with store.writing() as db:
+            if run.rerun_of is not None:
+                trials.take_later_answers(db, run.id, run.rerun_of)
             runs.set_status(db, run.id, Status.UNFINISHED)
             runs.set_plan(db, run.id, plan)
     return replace(run, plan=plan, status=Status.UNFINISHED, finished_at=None, stopped_by=None)

@@ -147,7 +147,9 @@ class TrialRunner:
             if self._plan.agent is not None:
                 if reply := next(kept, None):
                     return reply
-                raise AgentError("The earlier run holds no answer to this. Start a new run.")
+                raise AgentError(
+                    "The earlier run holds no answer to this. Resume that run, and then this one."
+                )
             if reply := case.recorded_reply:
                 return reply
             if trial.response_key is not None:

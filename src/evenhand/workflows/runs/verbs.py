@@ -274,7 +274,7 @@ def _run(
         if queue:
             refuse_to_queue(existing, request.agent or settings.agent, ready.blueprint.plan)
     with opened(workspace) as store:
-        begun = begin(store, ready, keeper, resume=resume)
+        begun = begin(store, ready, keeper, resume=resume, queue=queue)
         del ready  # a large set would otherwise be in memory twice, with its report
         run = _see_through(store, begun, keeper, queue=queue)
         del begun  # and so would its human grades
