@@ -13,6 +13,7 @@ def test_the_examples_run(judge_server, monkeypatch, capsys):
     printed = capsys.readouterr().out
     assert "True Counts(passed=1" in printed
     assert "Judging: 1 of 1" in printed
+    assert "4 pass The stand-in says 4." in printed
     assert Path("results.xlsx").exists()
 
 
