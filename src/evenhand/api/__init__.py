@@ -16,6 +16,7 @@ from evenhand.workflows.results.comparison import compare
 from evenhand.workflows.results.export import export
 from evenhand.workflows.results.inspection import explain, runs
 from evenhand.workflows.results.report import RunReport
+from evenhand.workflows.results.trend import trend
 from evenhand.workflows.runs.cancelling import cancel
 from evenhand.workflows.runs.verbs import align, dry_run, report, rerun, test
 from evenhand.workflows.runs.workers.worker import worker
@@ -55,6 +56,7 @@ __all__ = [
     "spot_check",
     "test",
     "token",
+    "trend",
     "user",
     "worker",
 ]

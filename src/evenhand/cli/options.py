@@ -41,6 +41,10 @@ MapRatings = Annotated[
 Repeat = Annotated[
     int | None, Option("--repeat", metavar="N", help="Do each case N times, agent and judge alike.")
 ]
+Sample = Annotated[
+    int | None, Option("--sample", metavar="N", help="Run only N cases, drawn at random.")
+]
+Seed = Annotated[int | None, Option("--seed", metavar="N", help="Repeat a sample's draw.")]
 Resume = Annotated[bool, Option("--resume", help="Finish the last such run.")]
 Queue = Annotated[bool, Option("--queue", help="Hand the run to the workspace's workers.")]
 DryRun = Annotated[bool, Option("--dry-run", help="Estimate the cost, and make no call.")]

@@ -17,6 +17,14 @@ def report(
     spot_check: Annotated[
         bool, typer.Option("--spot-check", help="Those grades are a random sample of the run.")
     ] = False,
+    by: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN",
+            help="Figures for each value of a column, or of tags. COLUMN:day, :week or :month "
+            "groups its dates.",
+        ),
+    ] = None,
     workspace: o.Workspace = None,
     target: o.Target = None,
     exact_target: o.ExactTarget = None,
@@ -57,6 +65,7 @@ def report(
             ratings=ratings,
             map_ratings=map_ratings,
             spot_check=spot_check,
+            by=by,
             workspace=workspace,
             listener=listener,
             target=target,

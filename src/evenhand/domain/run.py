@@ -32,6 +32,15 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Draw:
+    """A run's cases as a random sample of a larger set."""
+
+    cases: int
+    of: int
+    seed: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Plan:
     """What a process needs, beside its own environment, to carry out any part of a run."""
 
@@ -47,6 +56,7 @@ class Plan:
     has_ids: bool = True
     reading: Reading | None = None
     """Of its cases. Plans of stored format 0001 have none."""
+    sample: Draw | None = None
     replay: bool = False
     """The answers are an earlier run's, and the agent is never asked."""
     rubrics: tuple[int, ...] = ()

@@ -19,7 +19,13 @@ _SECTIONS = (("Failed", Outcome.FAILED), ("Errors", Outcome.ERROR), ("Skipped", 
 
 
 def summary(report: RunReport) -> str:
-    blocks = [_headline(report), *_gate(report), _counts(report), *_rubrics(report)]
+    blocks = [
+        _headline(report),
+        *_gate(report),
+        _counts(report),
+        *_rubrics(report),
+        *_slices(report),
+    ]
     for title, outcome in _SECTIONS:
         if results := [result for result in report.results if result.outcome is outcome]:
             items = [_item(report, result) for result in results[:MOST_LISTED]]
@@ -98,6 +104,18 @@ def _rubric(report: RunReport, name: str) -> Iterator[str]:
     yield _sentence(report.trust[name].line)
 
 
+def _slices(report: RunReport) -> Iterator[str]:
+    for name, slices in list(report.slices.items())[:MOST_LISTED]:
+        items = [
+            f"- {_literal(value, 60)}: {percent(one.pass_rate)} ({percent_interval(one.interval)}) "
+            f"of {counted(one.cases, 'case')}{', **worse**' * one.worse}"
+            for value, one in slices.items()
+            if one.cases
+        ]
+        title = f"{_literal(name, 60)} by {_literal(report.by, 60)}"
+        yield from _section(title, items[:MOST_LISTED], len(items))
+
+
 def _section(title: str, items: Sequence[str], total: int) -> list[str]:
     more = [f"- and {total - len(items):,} more"] if total > len(items) else []
     return [f"### {title} ({total:,})", "\n".join([*items, *more])]
@@ -128,4 +146,5 @@ def _unsteady(report: RunReport) -> list[str]:
 
 def _footer(report: RunReport) -> str:
     agent = f", agent {_literal(report.agent, 100)}" if report.agent else ""
-    return f"evenhand run {report.run}: judge {_literal(report.judge, 100)}{agent}."
+    drawn = f", a random {one.cases:,} of {one.of:,} cases" if (one := report.sample) else ""
+    return f"evenhand run {report.run}: judge {_literal(report.judge, 100)}{agent}{drawn}."

@@ -52,6 +52,8 @@ class NewRun(Sent):
     agent: str | None = Field(None, description="One that the server offers. Default: none")
     passing_grade: Annotated[StrictInt, Field(ge=GRADES[0], le=GRADES[-1])] | None = None
     repeat: StrictInt = Field(1, ge=1, le=MOST_REPEATS)
+    sample: StrictInt | None = Field(None, ge=1, description="Run only so many, drawn at random")
+    seed: StrictInt | None = Field(None, description="Repeats a draw")
     reasons: bool = Field(False, description="In testing mode, ask the judge for its reasons too")
     max_cost: float | None = Field(
         None, ge=0, allow_inf_nan=False, description="Stop before the judge costs more dollars"
@@ -127,6 +129,8 @@ def _choices(visit: Visit, asked: NewRun) -> Choices:
         agent=agents[asked.agent] if asked.agent else None,
         passing_grade=asked.passing_grade,
         repeat=asked.repeat,
+        sample=asked.sample,
+        seed=asked.seed,
         reasons=asked.reasons,
         max_cost=asked.max_cost,
     )

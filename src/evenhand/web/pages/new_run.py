@@ -59,6 +59,9 @@ def _choices(site: Site, typed: dict[str, str]) -> Choices:
         if passing
         else None,
         repeat=whole_number(typed.get("repeat") or "1", 1, MOST_REPEATS, "The number of repeats"),
+        sample=whole_number(typed["sample"], 1, 10**9, "The size of the sample")
+        if typed.get("sample")
+        else None,
         reasons=bool(typed.get("reasons")),
         max_cost=_dollars(typed.get("max_cost", "")),
     )

@@ -15,6 +15,7 @@ from sqlalchemy import Connection
 from evenhand.domain.case import CaseType
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix
+from evenhand.domain.run import Run
 from evenhand.domain.wording import listed
 from evenhand.formats.case_fields import CASE_HEADINGS
 from evenhand.formats.dates import read_dates
@@ -41,15 +42,17 @@ class Column:
     """By case id. A case has several where the column holds a list, as `tags` does."""
 
 
-def read_column(db: Connection, run_id: int, by: str) -> Column:
+def read_column(db: Connection, run: Run, by: str) -> Column:
     """`by` is a heading, which may go into JSON with dots, and may end in `:week` or the like."""
     name, _, period = by.rpartition(":")
     if (period := period.strip().lower()) not in PERIODS:
         name, period = by, ""
-    wanted, field = _key(name), CASE_HEADINGS.field(name)
+    wanted, read = _key(name), run.plan.reading.columns if run.plan.reading else {}
+    mapped = (field for field, heading in read.items() if _key(heading) == wanted)
+    field = next(mapped, CASE_HEADINGS.field(name)) or ""
     outer, *path = map(_key, name.split("."))
     values: dict[str, list[str]] = {}
-    for case_id, fields in rates.case_fields(db, run_id):
+    for case_id, fields in rates.case_fields(db, run.id):
         extra = {_key(heading): text for heading, text in fields.get("extra", {}).items()}
         if wanted in extra:
             found = _parsed(extra[wanted])
@@ -59,7 +62,7 @@ def read_column(db: Connection, run_id: int, by: str) -> Column:
             found = fields.get(field, CaseType.GENERATIVE_ANSWER if field == "type" else None)
         values[case_id] = list(_texts(found))
     if not any(values.values()):
-        raise _no_such_column(run_id, name, column_names(db, run_id))
+        raise _no_such_column(run.id, name, column_names(db, run.id))
     texts = Counter(text for own in values.values() for text in own)
     labels = _periods(name, period, texts) if period else _spellings(texts)
     if (count := len(set(labels.values()))) > MOST_VALUES:

@@ -13,7 +13,7 @@ from evenhand.domain.cost import Cost
 from evenhand.domain.grading_rules import correction_for
 from evenhand.domain.reading import Reading
 from evenhand.domain.result import Counts, Result
-from evenhand.domain.run import Mode, Status
+from evenhand.domain.run import Draw, Mode, Status
 from evenhand.domain.run_figures import CaseConsistency, Latency, RubricFigures
 from evenhand.domain.spot_check import HumanPassRate
 from evenhand.domain.validation import Trust
@@ -25,9 +25,11 @@ from evenhand.store.workspace import Workspace
 from evenhand.workflows.judging.cost import cost_of_run
 from evenhand.workflows.results import gate, human_pass_rate
 from evenhand.workflows.results.by_rubric import Graded, parts_of
+from evenhand.workflows.results.columns import read_column
 from evenhand.workflows.results.data_frame import data_frame
 from evenhand.workflows.results.gate import Demands, Gate
 from evenhand.workflows.results.next_step import NextStep, next_steps
+from evenhand.workflows.results.slices import Slice, slices_of
 from evenhand.workflows.results.trust_status import trust_of
 from evenhand.workflows.rubrics.validations import alignment_in, targets_of
 
@@ -59,6 +61,7 @@ class RunReport:
     passing_grade: int
     """Of the cases that name none."""
     repeat: int
+    sample: Draw | None
     counts: Counts
     pending: int
     """Results that have no outcome yet."""
@@ -76,6 +79,9 @@ class RunReport:
     """Where several people graded the same responses."""
     trust: dict[str, Trust]
     """Whether this judge has been measured against people on this rubric."""
+    by: str | None
+    slices: dict[str, dict[str, Slice]]
+    """For each value of the column `by`."""
     next_steps: tuple[NextStep, ...]
     usage: Usage
     cost: Cost
@@ -106,11 +112,13 @@ def build_report(
     demands: Demands = _NO_DEMANDS,
     targets: Mapping[str, float] | None = None,
     *,
+    by: str | None = None,
     texts: bool = True,
 ) -> RunReport:
     """`targets` stand in for the run's own, by the fields of `Targets`, in this report alone."""
     with store.reading() as db:
         run = runs.get(db, run_id)
+        column = None if by is None else read_column(db, run, by)
         results = list(stored_results.of_run(db, run, texts=texts))
         parts = parts_of(db, run, results)
         usage = judgements.usage(db, run.id)
@@ -125,6 +133,7 @@ def build_report(
             for part in parts
         }
         trust = {p.name: trust_of(db, p, alignment.get(p.name), usage.models) for p in parts}
+        slices = slices_of(db, column, parts, results, aimed_at) if column else {}
         counts = run_figures.count(results)
         unchecked = [name for name, rate in by_people.items() if rate is None]
         steps = next_steps(db, run, parts, counts, rubrics, alignment, trust, unchecked)
@@ -145,6 +154,7 @@ def build_report(
         agent=run.plan.agent,
         passing_grade=run.plan.passing_grade,
         repeat=run.plan.repeat,
+        sample=run.plan.sample,
         counts=counts,
         pending=pending,
         gate=gate.decide(demands, counts, pending, failures),
@@ -158,6 +168,8 @@ def build_report(
         earlier_alignment=earlier,
         ceiling=ceilings,
         trust=trust,
+        by=by,
+        slices=slices,
         next_steps=steps,
         usage=usage,
         cost=cost,

@@ -65,6 +65,11 @@ def slices_of(
     return {name: dict(sorted(own.items(), key=place)) for name, own in found.items()}
 
 
+def given_away(slices: Mapping[str, Mapping[str, Slice]]) -> set[tuple[str, str]]:
+    """The case ids, each with its rubric, whose grades those slices all but show."""
+    return {(case, n) for n, own in slices.items() for one in own.values() for case in one.case_ids}
+
+
 def _passed(result: Result) -> float:
     return result.outcome is Outcome.PASSED
 

@@ -27,6 +27,8 @@ class Choices:
     agent: str | None
     passing_grade: int | None
     repeat: int
+    sample: int | None = None
+    seed: int | None = None
     reasons: bool = False
     max_cost: float | None = None
     """It can lower the configured limit, and cannot raise it."""
@@ -61,6 +63,8 @@ def prepare_cases(
         cases=cases,
         rubrics=named_rubrics(store, [choices.rubric] if choices.rubric else []),
         agent=choices.agent or NO_AGENT,
+        sample=choices.sample,
+        seed=choices.seed,
     )
     chosen = {"rubric": (), "passing_grade": choices.passing_grade}
     limits = [limit for limit in (choices.max_cost, settings.max_cost) if limit is not None]

@@ -1,5 +1,6 @@
 """Reading and checking all that a new run needs, before anything is stored or paid for."""
 
+import secrets
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
@@ -14,8 +15,9 @@ from evenhand.domain.form import Form
 from evenhand.domain.grading_rules import is_run
 from evenhand.domain.rating import FileRating
 from evenhand.domain.rubric import RubricVersion
-from evenhand.domain.run import Mode, Plan, Run, Status
+from evenhand.domain.run import Draw, Mode, Plan, Run, Status
 from evenhand.domain.wording import counted
+from evenhand.formats.cases import draw
 from evenhand.formats.column_map import MapLike
 from evenhand.formats.table import TableLike
 from evenhand.judges.registry import open_judge
@@ -49,6 +51,8 @@ class Request:
     map_ratings: MapLike = None
     ids: Sequence[str] = ()
     tags: Sequence[str] = ()
+    sample: int | None = None
+    seed: int | None = None
 
 
 def prepare(
@@ -71,13 +75,15 @@ def _prepare(
     listener: Listener,
     run_here: bool,
 ) -> Ready:
-    given, folder = _read(request, settings, listener)
+    sample = _sample(request)
+    given, folder = _read(request, sample, settings, listener)
     own = find_own_rubrics(store, request.rubrics or settings.rubric)
     agent = request.agent or settings.agent
     agent = None if agent == NO_AGENT else agent
     plan = _plan(request.mode, settings, _agent_name(agent, settings), given.has_ids)
-    plan = replace(plan, reading=given.reading)
     chosen = replace(given, cases=select_cases(given.cases, request.ids, request.tags))
+    chosen, drawn = _drawn(chosen, *sample, listener) if sample else (chosen, None)
+    plan = replace(plan, reading=given.reading, sample=drawn)
     faults: list[EvenhandError] = []
     from_file = None
     try:
@@ -138,6 +144,7 @@ def prepare_rerun(
         repeat=was.repeat,
         replay=True,
         reading=was.reading,
+        sample=was.sample,
         targets=replace(was.targets or settings.targets, **targets or {}),
         passing_grade_given=settings.passing_grade is not None
         or (was.passing_grade_given and mode is was.mode),
@@ -208,12 +215,42 @@ def _agent_name(agent: AgentLike | None, settings: Settings) -> str | None:
     return agent_name(agent, settings.agents)
 
 
-def _read(request: Request, settings: Settings, listener: Listener) -> tuple[CaseSet, Path | None]:
+def _sample(request: Request) -> tuple[int, int] | None:
+    """Its size and its seed."""
+    if request.sample is None:
+        if request.seed is not None:
+            raise EvenhandError("A seed is for a sample.", Fix("Give its size", sample="N"))
+        return None
+    if request.sample < 1:
+        raise EvenhandError("A sample is of 1 or more cases.")
+    return request.sample, secrets.randbelow(10**6) if request.seed is None else request.seed
+
+
+def _drawn(cases: CaseSet, size: int, seed: int, listener: Listener) -> tuple[CaseSet, Draw | None]:
+    """Draws now, unless that was done as the file was read."""
+    if (among := cases.drawn_from) is None:
+        drawn, among = draw(cases.cases, size, seed)
+        cases = replace(cases, cases=[case for _, case in drawn])
+    if among <= size:
+        listener.notice(f"There are only {counted(among, 'case')} to draw from, so all are run.")
+        return cases, None
+    listener.notice(
+        Remark(
+            f"Drew {size:,} of {among:,} cases at random.", Fix("Draw the same again", seed=seed)
+        )
+    )
+    return cases, Draw(cases=size, of=among, seed=seed)
+
+
+def _read(
+    request: Request, sample: tuple[int, int] | None, settings: Settings, listener: Listener
+) -> tuple[CaseSet, Path | None]:
     """Says how the cases were read before any refusal, which that may explain."""
     given = request.cases
     if request.map_ratings and request.ratings is None:
         raise EvenhandError(NO_RATINGS_TO_MAP)
-    cases = given if isinstance(given, CaseSet) else cases_from(given, request.map, settings)
+    early = None if request.ids or request.tags else sample  # those choose first
+    cases = given if isinstance(given, CaseSet) else cases_from(given, request.map, settings, early)
     if cases.reading:
         listener.reading(cases.reading)
     for notice in cases.notices:

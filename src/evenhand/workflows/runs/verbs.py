@@ -81,6 +81,8 @@ def test(
     map_ratings: MapLike = None,
     ids: Sequence[str] = (),
     tags: Sequence[str] = (),
+    sample: int | None = None,
+    seed: int | None = None,
     resume: bool = False,
     queue: bool = False,
     workspace: WorkspaceLike = None,
@@ -89,9 +91,11 @@ def test(
 ) -> RunReport:
     """Testing mode: check every case, and decide the gate in `report.gate`.
 
-    `rubric` serves the cases that have neither a rubric nor validation instructions.
+    `rubric` serves the cases that have neither a rubric nor validation instructions. `sample`
+    runs only that many, drawn at random, and `seed` repeats a draw.
     """
     request = _request(Mode.TESTING, cases, rubric, agent, ratings, ids, tags, map, map_ratings)
+    request = replace(request, sample=sample, seed=seed)
     return _run(request, options, resume, queue, workspace, listener)
 
 
@@ -108,6 +112,8 @@ def align(
     map_ratings: MapLike = None,
     ids: Sequence[str] = (),
     tags: Sequence[str] = (),
+    sample: int | None = None,
+    seed: int | None = None,
     resume: bool = False,
     queue: bool = False,
     workspace: WorkspaceLike = None,
@@ -116,6 +122,7 @@ def align(
 ) -> RunReport:
     """Refinement mode: grade every case on `rubric`, and measure the judge against people."""
     request = _request(Mode.REFINEMENT, cases, rubric, agent, ratings, ids, tags, map, map_ratings)
+    request = replace(request, sample=sample, seed=seed)
     return _run(request, options, resume, queue, workspace, listener)
 
 
@@ -130,12 +137,15 @@ def dry_run(
     map_ratings: MapLike = None,
     ids: Sequence[str] = (),
     tags: Sequence[str] = (),
+    sample: int | None = None,
+    seed: int | None = None,
     workspace: WorkspaceLike = None,
     listener: Listener = SILENT,
     **options: Unpack[RunOptions],
 ) -> Estimate:
     """Check the files, and count the calls, tokens and money that `test` or `align` would need."""
     request = _request(Mode(mode), cases, rubric, agent, ratings, ids, tags, map, map_ratings)
+    request = replace(request, sample=sample, seed=seed)
     with opened_if_any(workspace) as store:
         settings = load_settings().overridden(**options)
         return estimate(store, prepare(store, request, settings, listener, run_here=False))
@@ -188,6 +198,7 @@ def report(
     ratings: TableLike | None = None,
     map_ratings: MapLike = None,
     spot_check: bool = False,
+    by: str | None = None,
     workspace: WorkspaceLike = None,
     listener: Listener = SILENT,
     **options: Unpack[GateOptions],
@@ -195,7 +206,7 @@ def report(
     """A stored run, the latest by default, with today's human grades. `ratings` adds some first.
 
     With `spot_check` they count as a random sample of the run. The report has a gate only where
-    an option asks for one.
+    an option asks for one. `by` names a column, such as `topic` or `asked:week`, for `slices`.
     """
     ratings = None if _is_blank(ratings) else ratings
     if map_ratings and ratings is None:
@@ -221,7 +232,7 @@ def report(
         if ratings is not None:
             given = ratings_from(ratings, map_ratings, settings, keeper)
             _add_ratings(store, run, given, spot_check, keeper)
-        found = _report(store, run, demands, keeper, targets_asked(options))
+        found = _report(store, run, demands, keeper, targets_asked(options), by)
     refuse_unknown_rubrics(asked.min_pass_rate, found.rubrics)
     return found
 
@@ -267,6 +278,11 @@ def _run(
     workspace: WorkspaceLike,
     listener: Listener,
 ) -> RunReport:
+    if resume and request.sample and request.seed is None:
+        raise EvenhandError(
+            "Each sample is drawn afresh, so there would be nothing to resume.",
+            Fix("Give the seed that the run's report shows", seed="N"),
+        )
     keeper, settings = NoticeKeeper(listener), load_settings().overridden(**options)
     with opened_if_any(workspace) as existing:  # bad input must not leave a new workspace behind
         ready = prepare(existing, request, settings, keeper, run_here=not queue)
@@ -338,8 +354,9 @@ def _report(
     demands: Demands,
     keeper: NoticeKeeper,
     targets: Mapping[str, float] | None = None,
+    by: str | None = None,
 ) -> RunReport:
-    built = build_report(store, run, demands, targets)
+    built = build_report(store, run, demands, targets, by=by)
     rated = next((reading for reading in keeper.readings if reading.raters), None)
     return replace(built, notices=tuple(keeper.notices), ratings_reading=rated)
 
