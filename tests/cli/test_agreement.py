@@ -98,7 +98,7 @@ def test_a_workspace_counts_the_grades_given_blind(cli, workspace):
         grading.save_grade(1, position, 5, rater="Ann")
         item = grading.save_grade(1, position, 2, rater="Bo")
     with workspace.writing() as db:
-        sightings.record(db, "Bo", "gear", [item.response_key])
+        sightings.record(db, "Bo", [(item.response_key, "gear")])
     grading.save_grade(1, 1, 5, rater="Bo", last_seen=item.own.id)
 
     for options in ([], ["--run", 1]):

@@ -69,7 +69,7 @@ def test_a_stale_tab_cannot_overwrite_a_grade(cli):
 def test_a_grade_after_seeing_the_judge_is_not_blind(cli, workspace):
     judged_run(cli, [5])
     with workspace.writing() as db:
-        sightings.record(db, "Ann", "gear", [grading.item_at(1, 0, rater="Ann").response_key])
+        sightings.record(db, "Ann", [(grading.item_at(1, 0, rater="Ann").response_key, "gear")])
     assert not grading.save_grade(1, 0, 5, rater="Ann").own.blind
     assert grading.save_grade(1, 0, 5, rater="Bo").own.blind
 

@@ -100,7 +100,7 @@ def test_grades_that_are_not_random_or_not_blind_enter_no_estimate(cli, workspac
     sample = standing(cli, "--size", 12)["sample"]
     report = cli("report", "--ratings", ratings_file(PEOPLE), "--json").json
     with workspace.writing() as db:
-        sightings.record(db, "Ann", "gear", [r["response_key"] for r in report["results"]])
+        sightings.record(db, "Ann", [(r["response_key"], "gear") for r in report["results"]])
     grade(cli, sample)
     assert human(cli) is None
 

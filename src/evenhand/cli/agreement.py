@@ -110,12 +110,15 @@ def _shown_from_workspace(
     run: int | None, target: float, listed: int | None, workspace: str | None
 ) -> "Agreement":
     """Divergent items show colleagues' grades."""
+    from evenhand.cli.disclosure import disclose
     from evenhand.domain.criterion import criterion_key, name_of
     from evenhand.workflows.grading.agreement import stored_agreement
-    from evenhand.workflows.grading.blindness import note_responses_seen_here
 
     result, keys = stored_agreement(run, target, listed, workspace)
-    for criterion, one in result.criteria.items():
-        shown = (keys[item.case] for item in one.divergent_items)
-        note_responses_seen_here(criterion_key(name_of(criterion), one.scale), shown, workspace)
+    shown = {
+        (keys[item.case], criterion_key(name_of(criterion), one.scale))
+        for criterion, one in result.criteria.items()
+        for item in one.divergent_items
+    }
+    disclose(workspace, lambda _: shown)
     return result

@@ -36,12 +36,11 @@ def compare(
 
     Example: evenhand compare 3 4 --fail-if-worse
     """
+    from evenhand.cli.disclosure import disclose
     from evenhand.cli.output import show
     from evenhand.reports.terminal.comparison import CASES_SHOWN, render_comparison
-    from evenhand.workflows.grading.blindness import note_seen_here
-    from evenhand.workflows.project.opening import opened
     from evenhand.workflows.results import comparison as comparing
-    from evenhand.workflows.trust.viewing import disclosed_by_changes
+    from evenhand.workflows.trust.quoted_cases import quoted_by_comparison
 
     comparison = comparing.compare(
         before,
@@ -51,14 +50,12 @@ def compare(
         max_errors=max_errors,
         workspace=workspace,
     )
+    named = replace(
+        comparison,
+        fell_most=comparison.fell_most[: None if as_json else CASES_SHOWN],
+        rose_most=comparison.rose_most[: None if as_json else CASES_SHOWN],
+    )
+    status = comparison.gate.exit_status
+    disclose(workspace, lambda store: quoted_by_comparison(store, named)[0], as_json, status=status)
     show(comparison, render_comparison, as_json)
-    if not as_json:
-        shown = replace(
-            comparison,
-            fell_most=comparison.fell_most[:CASES_SHOWN],
-            rose_most=comparison.rose_most[:CASES_SHOWN],
-        )
-        with opened(workspace) as store:
-            for run, results in disclosed_by_changes(store, shown).items():
-                note_seen_here(run, results, store)
-    raise typer.Exit(comparison.gate.exit_status)
+    raise typer.Exit(status)

@@ -115,10 +115,10 @@ def _show(
     workspace: str | None,
     as_json: bool,
 ) -> None:
+    from evenhand.cli.disclosure import disclose
     from evenhand.cli.output import show
-    from evenhand.workflows.grading.blindness import note_responses_seen_here
+    from evenhand.workflows.grading import blindness
 
+    keys = [one.response_key for one in found.examples]
+    disclose(workspace, lambda _: blindness.of_responses(found.criterion, keys), as_json)
     show(found, render, as_json)
-    if not as_json:
-        keys = (one.response_key for one in found.examples)
-        note_responses_seen_here(found.criterion, keys, workspace)

@@ -27,11 +27,18 @@ def explain(
 
     Example: evenhand explain 007 --run 3
     """
+    from evenhand.cli.disclosure import disclose
     from evenhand.cli.output import show
     from evenhand.reports.terminal.inspection import render_explanation
-    from evenhand.workflows.grading.blindness import note_seen_here
+    from evenhand.workflows.grading import blindness
     from evenhand.workflows.results import inspection
 
     explanation = inspection.explain(case, run, workspace=workspace)
-    note_seen_here(explanation.run, (detail.result for detail in explanation.details), workspace)
+    number, results = explanation.run, [detail.result for detail in explanation.details]
+    disclose(
+        workspace,
+        lambda store: (
+            blindness.of_results(store, number, results) | blindness.of_prompts(store, number)
+        ),
+    )
     show(explanation, partial(render_explanation, full=full), as_json)

@@ -25,13 +25,15 @@ def export(
 
     Example: evenhand export 3 --to results.xlsx
     """
+    from evenhand.cli.disclosure import disclose
     from evenhand.cli.output import show
     from evenhand.domain.wording import counted
-    from evenhand.workflows.grading.blindness import note_seen_here
+    from evenhand.workflows.grading import blindness
     from evenhand.workflows.results import export as workflow
 
     exported = workflow.export(run, to=to, workspace=workspace)
-    note_seen_here(exported.run, workflow.exported_results(exported, workspace), workspace)
+    written = workflow.exported_results(exported, workspace)
+    disclose(workspace, lambda store: blindness.of_results(store, exported.run, written), ask=False)
     show(
         exported,
         lambda done: f"Wrote {counted(done.rows, 'result')} of run {done.run} to {done.file}.",

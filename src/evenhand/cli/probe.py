@@ -34,9 +34,10 @@ def probe(
 
     Example: evenhand probe 3 --budget 400
     """
+    from evenhand.cli.disclosure import disclose
     from evenhand.cli.output import listening, show
     from evenhand.reports.terminal.probe import render_probe
-    from evenhand.workflows.grading.blindness import note_cases_seen_here
+    from evenhand.workflows.grading import blindness
     from evenhand.workflows.trust import probe as probing
 
     with listening() as listener:
@@ -51,7 +52,6 @@ def probe(
             workspace=workspace,
             listener=listener,
         )
+    quoted = [(case, name) for name, one in report.rubrics.items() for case in one.quoted_cases]
+    disclose(workspace, lambda store: blindness.of_cases(store, report.run, quoted), as_json)
     show(report, render_probe, as_json)
-    if not as_json:
-        quoted = ((case, name) for name, one in report.rubrics.items() for case in one.quoted_cases)
-        note_cases_seen_here(report.run, quoted, workspace)

@@ -91,9 +91,13 @@ def export(
 
     Example: evenhand proposal export 2 --to draft.yaml
     """
+    from evenhand.cli.disclosure import disclose
     from evenhand.cli.output import show
-    from evenhand.workflows.refinement.proposals import export_proposal
+    from evenhand.workflows.grading.blindness import of_examples
+    from evenhand.workflows.refinement.proposals import export_proposal, show_proposal
 
+    proposed = show_proposal(proposal, workspace=workspace).proposed
+    disclose(workspace, lambda store: of_examples(store, proposed), as_json and not to)
     written = export_proposal(proposal, to=to, workspace=workspace)
     if to is None and not as_json:
         sys.stdout.write(written.yaml)

@@ -106,9 +106,10 @@ def refine(
 
     Example: evenhand refine --save
     """
+    from evenhand.cli.disclosure import disclose
     from evenhand.cli.output import listening, show
     from evenhand.reports.terminal import analysis
-    from evenhand.workflows.grading.blindness import note_responses_seen_here
+    from evenhand.workflows.grading import blindness
     from evenhand.workflows.refinement import verbs
     from evenhand.workflows.refinement.brief import RefineOptions
 
@@ -136,9 +137,20 @@ def refine(
                 listener=listener,
                 **options,
             )
+        named = blindness.of_responses(outlook.criterion, outlook.responses_named)
+        disclose(
+            workspace,
+            lambda store: (
+                named
+                | (
+                    blindness.of_graded(store, outlook.run, outlook.criterion)
+                    if show_prompt
+                    else set()
+                )
+            ),
+            as_json,
+        )
         show(outlook, analysis.prompt if show_prompt else analysis.outlook, as_json)
-        if not as_json:
-            note_responses_seen_here(outlook.criterion, outlook.responses_named, workspace)
         return
     with listening() as listener:
         result = verbs.refine(
@@ -158,10 +170,11 @@ def refine(
 
 
 def show_refinement(shown: "Refinement", workspace: str | None, as_json: bool) -> None:
+    from evenhand.cli.disclosure import disclose
     from evenhand.cli.output import show
     from evenhand.reports.terminal.refinement import refinement, responses_named
-    from evenhand.workflows.grading.blindness import note_responses_seen_here
+    from evenhand.workflows.grading import blindness
 
+    named = blindness.of_responses(shown.proposed.criterion_key, responses_named(shown))
+    disclose(workspace, lambda store: named | blindness.of_examples(store, shown.proposed), as_json)
     show(shown, refinement, as_json)
-    if not as_json:
-        note_responses_seen_here(shown.proposed.criterion_key, responses_named(shown), workspace)

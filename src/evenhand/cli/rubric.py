@@ -50,7 +50,9 @@ def show_(
     from evenhand.reports.terminal.rubric_text import whole_rubric
     from evenhand.workflows.rubrics.browsing import show_rubric
 
-    show(show_rubric(rubric, workspace=workspace), whole_rubric, as_json)
+    shown = show_rubric(rubric, workspace=workspace)
+    _disclose([rubric], workspace, as_json)
+    show(shown, whole_rubric, as_json)
 
 
 @app.command()
@@ -141,7 +143,9 @@ def diff(
     from evenhand.reports.terminal.rubric_text import changes
     from evenhand.workflows.rubrics.browsing import diff_rubrics
 
-    show(diff_rubrics(rubric, other, workspace=workspace), changes, as_json)
+    found = diff_rubrics(rubric, other, workspace=workspace)
+    _disclose([found.before, found.after], workspace, as_json)
+    show(found, changes, as_json)
 
 
 @app.command()
@@ -183,6 +187,7 @@ def export(
     from evenhand.reports.terminal.rubrics import exported
     from evenhand.workflows.judging.prompt_export import export_rubric
 
+    _disclose([rubric], workspace, as_json and not to)
     result = export_rubric(rubric, to=to, as_=as_, force=force, workspace=workspace)
     if to or as_json:
         show(result, exported, as_json)
@@ -258,3 +263,12 @@ def check(
     from evenhand.workflows.rubrics.browsing import check_rubric
 
     show(check_rubric(rubric, workspace=workspace), advice, as_json)
+
+
+def _disclose(references: list[str], workspace: str | None, as_json: bool) -> None:
+    from evenhand.cli.disclosure import disclose
+    from evenhand.workflows.grading.blindness import of_examples
+    from evenhand.workflows.rubrics.browsing import show_rubric
+
+    rubrics = (show_rubric(one, workspace=workspace).rubric for one in references)
+    disclose(workspace, lambda store: of_examples(store, *rubrics), as_json)

@@ -10,6 +10,8 @@ import typer
 from evenhand.domain.errors import EvenhandError
 
 if TYPE_CHECKING:
+    from evenhand.store.workspace import Workspace
+    from evenhand.workflows.grading.blindness import Shown
     from evenhand.workflows.results.report import RunReport
 
 # A report must never replace the cases, a rubric or the settings.
@@ -41,39 +43,52 @@ class Outputs:
                 )
 
     def finish(self, report: "RunReport") -> NoReturn:
+        from evenhand.cli.disclosure import disclose
         from evenhand.cli.output import complain, show
-        from evenhand.reports.terminal.run import render_run, results_shown
-        from evenhand.workflows.grading.blindness import note_seen_here
+        from evenhand.reports.terminal.run import render_run
 
         self._write_files(report)
+        status = report.gate.exit_status
+        disclose(self.workspace, partial(self._shown, report), self.as_json, status=status)
         render = partial(
             render_run, every_case=self.every_case, reveal=self.reveal, details=self.details
         )
         show(report, render, self.as_json)
-        if not self.as_json:
-            shown = results_shown(report, every_case=self.every_case, reveal=self.reveal)
-            note_seen_here(report.run, shown, self.workspace)
         if report.stopped_by and self.as_json:
             complain(report.stopped_by)
-        raise typer.Exit(report.gate.exit_status)
+        raise typer.Exit(status)
+
+    def _shown(self, report: "RunReport", store: "Workspace") -> "Shown":
+        from evenhand.reports.terminal.run import results_shown
+        from evenhand.workflows.grading import blindness
+
+        every_case, reveal = self.every_case or self.as_json, self.reveal or self.as_json
+        listed = results_shown(report, every_case=every_case, reveal=reveal)
+        matrices = blindness.of_matrices(store, report.run) if self.details else set()
+        return blindness.of_results(store, report.run, listed) | matrices
 
     def _write_files(self, report: "RunReport") -> None:
+        from evenhand.cli.disclosure import disclose
+        from evenhand.workflows.grading.blindness import of_results
+
         if self.junit:
             from evenhand.reports.junit import junit_xml
 
             _write(self.junit, junit_xml(report))
         if self.summary:
-            from evenhand.reports.markdown import summary
+            from evenhand.reports.markdown import MOST_LISTED, summary
 
             _write(self.summary, summary(report))
+            failed = [r for r in report.results if r.outcome == "failed"][:MOST_LISTED]
+            disclose(self.workspace, lambda store: of_results(store, report.run, failed), ask=False)
         if self.html:
             from evenhand.reports.html.report import html_report
-            from evenhand.workflows.grading.blindness import note_seen_here
             from evenhand.workflows.trust.dossier import dossier
+            from evenhand.workflows.trust.quoted_cases import quoted_by_report
 
             whole = dossier(report, workspace=self.workspace)
             _write(self.html, html_report(whole))
-            note_seen_here(report.run, whole.worst, self.workspace)
+            disclose(self.workspace, lambda store: quoted_by_report(store, whole), ask=False)
 
 
 def _write(path: Path, text: str) -> None:

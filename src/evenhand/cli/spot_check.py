@@ -60,11 +60,12 @@ def spot_check(
 
     Example: evenhand spot-check 3 --grade
     """
+    from evenhand.cli.disclosure import disclose
     from evenhand.cli.grading_loop import grade_in_terminal
     from evenhand.cli.output import show
     from evenhand.domain.errors import EvenhandError
     from evenhand.reports.terminal.spot_check import render_spot_check, render_worth_a_look
-    from evenhand.workflows.grading.blindness import note_cases_seen_here
+    from evenhand.workflows.grading import blindness
     from evenhand.workflows.grading.run_queue import PickedQueue
     from evenhand.workflows.grading.sample_queue import SampleQueue
     from evenhand.workflows.project.opening import opened
@@ -85,10 +86,14 @@ def spot_check(
                 grade_in_terminal(picks, again=True)
                 _say(f"To see the judge beside you: evenhand report {looks.run}")
             else:
+                listed = [(look.case, look.rubric) for look in looks.cases]
+                disclose(
+                    store,
+                    lambda _: blindness.of_cases(store, looks.run, listed),
+                    as_json,
+                    rater=rater,
+                )
                 show(looks, render_worth_a_look, as_json)
-                if not as_json:
-                    listed = ((look.case, look.rubric) for look in looks.cases)
-                    note_cases_seen_here(looks.run, listed, store, rater)
             return
         if filled:
             run = _read_workbooks(store, filled)

@@ -13,9 +13,9 @@ from evenhand.store.tables.runs import responses, results
 _SPACE = " \t\n"
 
 
-def record(db: Connection, rater: str, criterion: str, response_keys: Iterable[str]) -> None:
-    rows = ({"response_key": key, "criterion": criterion, "rater": rater} for key in response_keys)
-    upsert(db, sightings, rows)
+def record(db: Connection, rater: str, shown: Iterable[tuple[str, str]]) -> None:
+    """Takes response keys, each with a criterion."""
+    upsert(db, sightings, ({"response_key": k, "criterion": c, "rater": rater} for k, c in shown))
 
 
 def has_seen(db: Connection, rater: str, criterion: str, response_key: str) -> bool:

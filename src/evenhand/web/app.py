@@ -11,6 +11,7 @@ from starlette.types import Scope
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.web import api, pages
+from evenhand.web.disclosure import MustAsk
 from evenhand.web.door import Door
 from evenhand.web.errors import explain
 from evenhand.web.guard import Guard
@@ -45,6 +46,7 @@ def create_app(site: Site) -> FastAPI:
     app.mount("/static", _Static(packages=[*folders]))
     for kind in (HTTPException, EvenhandError, RequestValidationError):
         app.add_exception_handler(kind, explain)
+    app.exception_handler(MustAsk)(lambda _, asking: asking.page)
     app.add_middleware(Repeats, site=site)
     app.add_middleware(Door, site=site)
     app.add_middleware(Guard, site=site)

@@ -6,13 +6,14 @@ from evenhand.domain.probe import RubricProbe
 from evenhand.domain.run import Status
 from evenhand.reports.html.conclusions import Answer, answers
 from evenhand.web.visit import Visit
+from evenhand.workflows.grading.blindness import Shown
 from evenhand.workflows.results.counts import tally_of
 from evenhand.workflows.results.heading import RunHeading
 from evenhand.workflows.results.memo import remembered
 from evenhand.workflows.results.report import build_report
 from evenhand.workflows.trust.dossier import Dossier, dossier
+from evenhand.workflows.trust.quoted_cases import quoted_by_probes
 from evenhand.workflows.trust.spot_checks import RubricSpotCheck, spot_check_status
-from evenhand.workflows.trust.viewing import Disclosed, disclosed_by_probes
 from evenhand.workflows.trust.worth_a_look import Look, worth_a_look
 
 
@@ -26,7 +27,7 @@ class Evidence:
     spot_checks: dict[str, RubricSpotCheck]
     """Of the rubrics on which the judge gave a grade."""
     looks: tuple[Look, ...]
-    probe_examples: Disclosed
+    probe_examples: Shown
 
     def probe(self, rubric: str, *, examples: bool) -> RubricProbe:
         probe = self.dossier.probes[rubric][1]
@@ -62,5 +63,5 @@ def _gather(visit: Visit, run: RunHeading) -> Evidence:
         },
         spot_checks=spot_check_status(run.id, workspace=store).rubrics if graded else {},
         looks=worth_a_look(run.id, size=len(graded), workspace=store).cases if graded else (),
-        probe_examples=disclosed_by_probes(store, whole.probes, run.id),
+        probe_examples=quoted_by_probes(store, whole),
     )

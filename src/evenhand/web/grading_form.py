@@ -9,12 +9,22 @@ from starlette.datastructures import FormData
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.grading import NOT_BLIND, Entered, GradingItem, StaleGrade
 from evenhand.store.marks import Label
+from evenhand.web.disclosure import was_asked_for
 from evenhand.web.forms import texts_of, whole_number
 from evenhand.web.visit import Visit
-from evenhand.workflows.grading.queue import Queue
+from evenhand.workflows.grading.queue import Queue, Sheet
 from evenhand.workflows.grading.run_queue import RunQueue
 
 _MARKS: dict[str, Label] = {"good": "good", "bad": "bad"}
+
+
+def sheet_of(visit: Visit, queue: Queue, position: int) -> Sheet | None:
+    """With the rubrics' examples that had been kept back, if the rater has just asked for them."""
+    sheet = queue.sheet(position)
+    if sheet and was_asked_for(visit):
+        queue.show_examples(sheet.kept_back)
+        return queue.sheet(position)
+    return sheet
 
 
 def save_sheet(visit: Visit, queue: Queue, position: int, form: FormData) -> Response:

@@ -9,8 +9,10 @@ from evenhand.domain.rubric import Example, Rubric
 from evenhand.domain.rubric_diff import Difference, differences
 from evenhand.formats.catalogue import find_theme, themes
 from evenhand.reports.word_changes import Stretches, word_changes
+from evenhand.web.disclosure import disclose
 from evenhand.web.rubric_form import Draft, advice_on
 from evenhand.web.visit import Visit
+from evenhand.workflows.grading import blindness
 from evenhand.workflows.rubrics.saving import grades_left_behind
 
 
@@ -44,6 +46,8 @@ def editor(
     **context: object,
 ) -> Response:
     """`template` extends rubrics/editor.html. `typed` has the form's other fields."""
+    if visit.request.method == "GET":
+        disclose(visit, blindness.of_examples(visit.store, draft.rubric))
     in_use = [find_theme(theme.name) for theme in draft.themes.values()]
     with visit.store.reading() as db:
         left_behind = grades_left_behind(db, draft.rubric) if "version" in context else None

@@ -18,6 +18,6 @@ def test_grades_given_after_seeing_the_judge_do_not_calibrate(cli, calibrate, wo
     judged_run(cli, [1, 2, 3, 4, 5])
     calibrate("start", *TEAM)
     with workspace.writing() as db:
-        sightings.record(db, "Bo", "gear", [round_items(rater="Bo")[0].response_key])
+        sightings.record(db, "Bo", [(round_items(rater="Bo")[0].response_key, "gear")])
     assert hold_round(Ann=by_case, Bo=by_case).fresh.not_blind == 1
     assert "no round of 5 fresh responses" in calibrate("status").words

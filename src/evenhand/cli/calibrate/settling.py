@@ -119,30 +119,31 @@ def _show_round(
     shown: "RoundOverview", every_item: bool, workspace: str | None, as_json: bool
 ) -> None:
     from evenhand.cli import output
+    from evenhand.cli.disclosure import disclose
     from evenhand.reports.terminal.rounds import render_overview, render_result
-    from evenhand.workflows.grading.blindness import note_round_seen_here
+    from evenhand.workflows.grading import blindness
     from evenhand.workflows.raters.round_result import RoundResult
 
     if not isinstance(shown, RoundResult):
         output.show(shown, render_overview, as_json)
         return
+    disclose(workspace, lambda store: blindness.of_round(store, shown.round), as_json)
     output.show(shown, partial(render_result, every_item=every_item), as_json)
-    if not as_json:
-        note_round_seen_here(shown.round, workspace)
 
 
 def _walk_the_agenda(round: int | None, workspace: str | None) -> None:
+    from evenhand.cli.disclosure import disclose
     from evenhand.cli.grading_loop import answer, ask_grade
     from evenhand.cli.output import console
     from evenhand.domain.criterion import scale_of
     from evenhand.domain.wording import counted
     from evenhand.reports.terminal.rounds import render_compared
-    from evenhand.workflows.grading.blindness import note_round_seen_here
+    from evenhand.workflows.grading import blindness
     from evenhand.workflows.raters.reference import record_agreed
     from evenhand.workflows.raters.round_result import round_result
 
     result, recorded = round_result(round, workspace=workspace), 0
-    note_round_seen_here(result.round, workspace)
+    disclose(workspace, lambda store: blindness.of_round(store, result.round))
     unsettled = [item for item in result.compared if item.agreed is None]
     for item in sorted(unsettled, key=lambda item: -item.range):
         console().print(render_compared(item, brief=False))

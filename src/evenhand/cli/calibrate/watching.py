@@ -66,16 +66,23 @@ def reference(
 
     Example: evenhand calibrate reference --to grading-guide.md
     """
+    from evenhand.cli.disclosure import disclose
     from evenhand.cli.output import show
     from evenhand.domain.wording import counted
     from evenhand.reports.reference_guide import write_reference_guide
     from evenhand.reports.terminal.rounds import render_reference
-    from evenhand.workflows.grading.blindness import note_reference_seen_here
+    from evenhand.workflows.grading import blindness
     from evenhand.workflows.raters.reference import reference_set
 
     found = reference_set(rubric, workspace=workspace)
-    if not as_json:
-        note_reference_seen_here(found.rubric.criterion_key, workspace)
+    disclose(
+        workspace,
+        lambda store: (
+            blindness.of_reference(store, found.rubric.criterion_key)
+            | blindness.of_examples(store, found.rubric)
+        ),
+        as_json and to is None,
+    )
     if to is None:
         show(found, render_reference, as_json)
     else:

@@ -66,9 +66,14 @@ def results_shown(report: RunReport, *, every_case: bool, reveal: bool) -> list[
     if every_case:
         hide = report.mode is Mode.REFINEMENT and not reveal
         return [result for result in report.results if result.human_grade is not None or not hide]
+    shown: list[Result] = []
+    if reveal or report.mode is Mode.TESTING or not _ungraded(report):
+        unsteady = [(one.case, one.rubric) for one in report.consistency if not one.steady]
+        listed = set(unsteady[: result_parts.MOST_LISTED])
+        shown += (result for result in report.results if (result.case, result.rubric) in listed)
     if report.mode is Mode.TESTING:
-        return result_parts.worst_failures(report.results)
-    shown = _ungraded(report) if reveal else []
+        return shown + result_parts.worst_failures(report.results)
+    shown += _ungraded(report) if reveal else []
     for name in report.alignment:
         shown += largest_disagreements(r for r in report.results if r.rubric == name)
     return shown

@@ -8,8 +8,9 @@ from pydantic import Field, create_model
 
 from evenhand.domain.result import Result
 from evenhand.web.api_routes import USUAL_PAGE, Limit, Offset, Sent, api_router, run_numbered
+from evenhand.web.disclosure import disclose
 from evenhand.web.visit import MakerVisit
-from evenhand.workflows.grading.blindness import note_seen
+from evenhand.workflows.grading import blindness
 from evenhand.workflows.results.counts import tally_of
 from evenhand.workflows.results.gate import refuse_unknown_rubrics
 from evenhand.workflows.results.report import RunReport, build_report
@@ -51,6 +52,7 @@ def read_report(visit: MakerVisit, run: int, gate: Annotated[GateAsked, Query()]
     report = build_report(visit.store, run, demands, targets, texts=False)
     if gate.min_pass_rate:
         refuse_unknown_rubrics(settings.min_pass_rate, report.rubrics)
+    disclose(visit, blindness.of_matrices(visit.store, run))
     return {name: getattr(report, name) for name in _FIGURES}
 
 
@@ -63,5 +65,5 @@ def read_results(
     counts, pending = tally_of(visit.store, heading)
     total, end = counts.total + pending, offset + limit
     found = results_at(visit.store, heading, range(offset, end))
-    note_seen(run, found, rater=visit.name, workspace=visit.store)
+    disclose(visit, blindness.of_results(visit.store, run, found))
     return ResultPage(found, total, end if end < total else None)

@@ -2,14 +2,16 @@
 
 from fastapi import APIRouter, Response
 
+from evenhand.domain.result import Result
 from evenhand.reports import comparison_words
-from evenhand.web.disclosure import disclose, disclose_if_harmless
+from evenhand.web.disclosure import allow, may_show
 from evenhand.web.run_frame import run_of
 from evenhand.web.visit import MakerVisit, Visit
+from evenhand.workflows.grading.blindness import Shown
 from evenhand.workflows.results.comparison import Comparison, compare
 from evenhand.workflows.results.heading import RunHeading, recent_headings
 from evenhand.workflows.results.memo import remembered
-from evenhand.workflows.trust.viewing import Disclosed, disclosed_by_changes
+from evenhand.workflows.trust.quoted_cases import quoted_by_comparison
 
 router = APIRouter(prefix="/compare")
 _RUNS_OFFERED = 100
@@ -24,9 +26,9 @@ def compare_runs(
     offered = {run.id: run for run in (*recent, old, new) if run}
     comparison, shown, positions = None, False, {}
     if old and new and old.id != new.id:
-        comparison, disclosed = _compared(visit, old, new, samples)
-        shown = disclose_if_harmless(visit, disclosed)
-        positions = {(r.case, r.rubric): r.position for r in reversed(disclosed.get(new.id, []))}
+        comparison, grades, changed = _compared(visit, old, new, samples)
+        shown = may_show(visit, grades)
+        positions = {(r.case, r.rubric): r.position for r in reversed(changed)}
     new = new or next(iter(recent), None)
     return visit.page(
         "trust/compare.html",
@@ -44,16 +46,15 @@ def compare_runs(
 
 @router.post("")
 def show_changed_cases(visit: MakerVisit, before: int, after: int) -> Response:
-    disclose(visit, _compared(visit, run_of(visit, before), run_of(visit, after))[1])
-    return visit.redirect(f"/compare?before={before}&after={after}#changed")
+    return allow(visit, f"/compare?before={before}&after={after}#changed")
 
 
 def _compared(
-    visit: Visit, old: RunHeading, new: RunHeading, samples: bool = False
-) -> tuple[Comparison, Disclosed]:
-    def work_out() -> tuple[Comparison, Disclosed]:
+    visit: Visit, old: RunHeading, new: RunHeading, samples: bool
+) -> tuple[Comparison, Shown, list[Result]]:
+    def work_out() -> tuple[Comparison, Shown, list[Result]]:
         comparison = compare(old.id, new.id, samples=samples, workspace=visit.store)
-        return comparison, disclosed_by_changes(visit.store, comparison)
+        return comparison, *quoted_by_comparison(visit.store, comparison)
 
     return remembered(visit.store, ("comparison", samples), work_out, old, new)
 

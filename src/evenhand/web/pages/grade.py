@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from evenhand.web.given import given
-from evenhand.web.grading_form import save_sheet
+from evenhand.web.grading_form import save_sheet, sheet_of
 from evenhand.web.paging import PAGE_SIZE, PageNumber
 from evenhand.web.run_frame import run_of
 from evenhand.web.visit import RaterVisit, Submitted, Visit
@@ -42,7 +42,7 @@ def sheet(
     visit: RaterVisit, number: int, position: int, among: Among = "", page: PageNumber = 1
 ) -> Response:
     queue = _queue(visit, number, among)
-    if (found := queue.sheet(position)) is None:
+    if (found := sheet_of(visit, queue, position)) is None:
         return visit.page(
             "error.html",
             404,

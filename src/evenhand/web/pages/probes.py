@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from evenhand.reports import probe_words
-from evenhand.web.disclosure import disclose, disclose_if_harmless
+from evenhand.web.disclosure import allow, may_show
 from evenhand.web.evidence import Evidence, evidence_of
 from evenhand.web.forms import picked, texts_of
 from evenhand.web.run_frame import run_of
@@ -30,7 +30,7 @@ def probe_findings(visit: MakerVisit, number: int) -> Response:
         evidence=evidence,
         job=job,
         running=running,
-        examples=not running and disclose_if_harmless(visit, evidence.probe_examples),
+        examples=not running and may_show(visit, evidence.probe_examples, run),
         budgets=_budgets(evidence),
         usual_cases=USUAL_CASES,
         words=probe_words,
@@ -52,9 +52,7 @@ def start_probe(visit: MakerVisit, number: int, form: Submitted) -> Response:
 
 @router.post("/examples")
 def show_probe_examples(visit: MakerVisit, number: int) -> Response:
-    if evidence := evidence_of(visit, run_of(visit, number)):
-        disclose(visit, evidence.probe_examples)
-    return visit.redirect(f"/runs/{number}/trust/probe")
+    return allow(visit, f"/runs/{number}/trust/probe")
 
 
 def _budgets(evidence: Evidence) -> dict[int, int]:

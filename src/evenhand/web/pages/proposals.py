@@ -9,12 +9,14 @@ from fastapi import APIRouter, Form, Response
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import SILENT, NoticeKeeper
 from evenhand.reports.proposal_words import before_and_after, left_out
+from evenhand.web.disclosure import disclose
 from evenhand.web.jobs import Job
 from evenhand.web.refining import refinement_job, start_refining
 from evenhand.web.rubric_form import Draft
 from evenhand.web.rubric_pages import editor, marked
 from evenhand.web.run_frame import run_of
 from evenhand.web.visit import MakerVisit, Submitted, Visit
+from evenhand.workflows.grading import blindness
 from evenhand.workflows.refinement.proposals import drop_proposal, save_proposal, show_proposal
 from evenhand.workflows.refinement.report import Refinement
 from evenhand.workflows.refinement.verbs import edit_proposal
@@ -111,6 +113,9 @@ def _proposal(
 ) -> Response:
     shown = show_proposal(number, workspace=visit.store)
     current = show_named(visit.store, shown.saved or shown.rubric)
+    moved, before = moved_responses(visit.store, shown), show_named(visit.store, shown.rubric)
+    examples = blindness.of_examples(visit.store, before.rubric, shown.proposed)
+    disclose(visit, blindness.of_responses(shown.proposed.criterion_key, moved) | examples)
     return visit.page(
         "refine/proposal.html",
         400 if error else 200,
@@ -118,7 +123,7 @@ def _proposal(
         shown=shown,
         current=current,
         changes=marked(shown.changes, shown.proposed),
-        responses=moved_responses(visit.store, shown, visit.name),
+        responses=moved,
         history=history_of(visit.store, current.name),
         figures=before_and_after(shown.before, shown.after),
         left_out=left_out(shown.left_out),

@@ -10,15 +10,15 @@ from evenhand.reports.terminal.agreement import STATISTIC_NAMES
 from evenhand.reports.terminal.standing import DRIFT_WORDS, carry_over_reading
 from evenhand.stats.drift import FEWEST_EARLIER_ITEMS, RECENT_ITEMS
 from evenhand.stats.shares import TARGET
-from evenhand.web.visit import MakerVisit
+from evenhand.web.disclosure import disclose
+from evenhand.web.visit import MakerVisit, Visit
+from evenhand.workflows.grading import blindness
+from evenhand.workflows.raters.agreement import agreement
 from evenhand.workflows.raters.calibration import FEWEST_FRESH_ITEMS, team_standing
-from evenhand.workflows.raters.reference import promote_example
-from evenhand.workflows.raters.viewing import (
-    reference_for,
-    rubrics_with_references,
-    team_agreement,
-    team_drift,
-)
+from evenhand.workflows.raters.drift import rater_drift
+from evenhand.workflows.raters.reference import ReferenceSet, promote_example, reference_set
+from evenhand.workflows.raters.viewing import rubrics_with_references
+from evenhand.workflows.results.memo import remembered
 
 router = APIRouter(prefix="/raters")
 Text = Annotated[str, Form()]
@@ -38,7 +38,7 @@ def rounds(visit: MakerVisit) -> Response:
 
 @router.get("/agreement")
 def overall_agreement(visit: MakerVisit) -> Response:
-    found = team_agreement(visit.store)
+    found = remembered(visit.store, "agreement", lambda: agreement(listed=0, workspace=visit.store))
     return visit.page("raters/agreement.html", agreement=found, statistics=STATISTIC_NAMES)
 
 
@@ -46,7 +46,7 @@ def overall_agreement(visit: MakerVisit) -> Response:
 def drift(visit: MakerVisit) -> Response:
     return visit.page(
         "raters/drift.html",
-        drifts=team_drift(visit.store).raters,
+        drifts=remembered(visit.store, "drift", lambda: rater_drift(workspace=visit.store)).raters,
         words=DRIFT_WORDS,
         needed=FEWEST_EARLIER_ITEMS + RECENT_ITEMS,
         recent=RECENT_ITEMS,
@@ -57,13 +57,13 @@ def drift(visit: MakerVisit) -> Response:
 def reference(visit: MakerVisit, rubric: str = "") -> Response:
     names = rubrics_with_references(visit.store)
     name = rubric or next(iter(names), "")
-    shown = reference_for(visit.store, name, visit.name) if name else None
+    shown = _reference(visit, name) if name else None
     return visit.page("raters/reference.html", names=names, reference=shown)
 
 
 @router.get("/reference/download")
 def download_reference(visit: MakerVisit, rubric: str) -> Response:
-    guide = reference_guide(reference_for(visit.store, rubric, visit.name))
+    guide = reference_guide(_reference(visit, rubric))
     return visit.download("reference-set.md", guide.encode())
 
 
@@ -72,3 +72,10 @@ def promote(visit: MakerVisit, rubric: Text, case: Text) -> Response:
     saved = promote_example(case, rubric=rubric, workspace=visit.store)
     address = f"/raters/reference?{urlencode({'rubric': rubric})}"
     return visit.redirect(address, f"It is now the example of its grade, in {saved.label}.")
+
+
+def _reference(visit: Visit, rubric: str) -> ReferenceSet:
+    found, store = reference_set(rubric, workspace=visit.store), visit.store
+    agreed = blindness.of_reference(store, found.rubric.criterion_key)
+    disclose(visit, agreed | blindness.of_examples(store, found.rubric))
+    return found

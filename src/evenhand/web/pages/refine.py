@@ -9,14 +9,16 @@ from fastapi import APIRouter, Form, HTTPException, Response
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.rubric import RubricVersion
 from evenhand.judges.registry import is_chat_model
+from evenhand.web.disclosure import disclose
 from evenhand.web.forms import picked
 from evenhand.web.refining import refinement_job, start_refining
 from evenhand.web.run_frame import run_of
 from evenhand.web.visit import MakerVisit, Visit
+from evenhand.workflows.grading import blindness
 from evenhand.workflows.refinement.marks import mark_examples, unmark_response
 from evenhand.workflows.refinement.proposals import list_proposals
 from evenhand.workflows.refinement.verbs import refine
-from evenhand.workflows.refinement.viewing import outlook_for
+from evenhand.workflows.refinement.viewing import outlook_of
 from evenhand.workflows.results.heading import RunHeading
 
 router = APIRouter()
@@ -30,9 +32,12 @@ def analysis(visit: MakerVisit, number: int, rubric: str = "") -> Response:
         return visit.redirect(f"/runs/{number}/refining")
     version, outlook, obstacle = _version(run, rubric), None, None
     try:
-        outlook = outlook_for(visit.store, run, version, visit.name)
+        outlook = outlook_of(visit.store, run, version)
     except EvenhandError as fault:
         obstacle = str(fault)
+    if outlook:
+        named = blindness.of_responses(outlook.criterion, outlook.responses_named)
+        disclose(visit, named, run, tab="Refine")
     return visit.page(
         "refine/analysis.html",
         run=run,

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from fastapi import APIRouter, Response
 
 from evenhand.domain.errors import EvenhandError
-from evenhand.web.grading_form import save_sheet
+from evenhand.web.grading_form import save_sheet, sheet_of
 from evenhand.web.uploads import uploaded
 from evenhand.web.visit import RaterVisit, Submitted, Visit
 from evenhand.workflows.grading.round_queue import RoundQueue
@@ -24,7 +24,7 @@ def own_part(visit: RaterVisit, number: int) -> Response:
 @router.get("/grade/{position}")
 def sheet(visit: RaterVisit, number: int, position: int) -> Response:
     with suppress(EvenhandError):
-        if found := _queue(visit, number).sheet(position):
+        if found := sheet_of(visit, _queue(visit, number), position):
             return visit.page("raters/sheet.html", number=number, sheet=found, position=position)
     return visit.redirect(f"/raters/rounds/{number}/grade")
 

@@ -7,14 +7,16 @@ from fastapi import APIRouter, Form, Response
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.scale import HIGHEST, LOWEST
 from evenhand.reports.terminal.agreement import STATISTIC_NAMES
+from evenhand.web.disclosure import disclose
 from evenhand.web.forms import picked
 from evenhand.web.visit import MakerVisit, Visit
+from evenhand.workflows.grading import blindness
 from evenhand.workflows.raters.calibration import FEWEST_FRESH_ITEMS
 from evenhand.workflows.raters.reference import clarify_grade, record_agreed
 from evenhand.workflows.raters.round_overview import round_overview
-from evenhand.workflows.raters.round_result import close_round
+from evenhand.workflows.raters.round_result import close_round, round_result
 from evenhand.workflows.raters.round_setup import cancel_round, change_round, repeat_round
-from evenhand.workflows.raters.viewing import discussion_for, people, result_for
+from evenhand.workflows.raters.viewing import discussion_of, people
 from evenhand.workflows.rubrics.resolve import content, find_named
 
 router = APIRouter(prefix="/raters/rounds/{number}")
@@ -27,9 +29,10 @@ def one_round(visit: MakerVisit, number: int) -> Response:
     overview = round_overview(number, workspace=visit.store)
     if overview.closed_at is None:
         return _open_round(visit, number)
+    disclose(visit, blindness.of_round(visit.store, number))
     return visit.page(
         "raters/result.html",
-        result=result_for(visit.store, number, visit.name),
+        result=round_result(number, workspace=visit.store),
         statistics=STATISTIC_NAMES,
         fewest=FEWEST_FRESH_ITEMS,
     )
@@ -75,13 +78,14 @@ def again(visit: MakerVisit, number: int) -> Response:
 
 @router.get("/items/{position}")
 def discuss(visit: MakerVisit, number: int, position: int) -> Response:
-    discussion = discussion_for(visit.store, number, position, visit.name)
+    discussion = discussion_of(visit.store, number, position)
+    disclose(visit, blindness.of_round(visit.store, number))
     return visit.page("raters/discussion.html", discussion=discussion)
 
 
 @router.post("/items/{position}")
 def agree(visit: MakerVisit, number: int, position: int, grade: Grade, note: Text = "") -> Response:
-    discussion = discussion_for(visit.store, number, position, visit.name)
+    discussion = discussion_of(visit.store, number, position)
     item, following = discussion.item, discussion.following
     record_agreed(
         number, item.case, grade, note=note, criterion=item.criterion, workspace=visit.store
@@ -96,7 +100,7 @@ def agree(visit: MakerVisit, number: int, position: int, grade: Grade, note: Tex
 def clarify(
     visit: MakerVisit, number: int, position: int, grade: Grade, definition: Text = ""
 ) -> Response:
-    rubric = discussion_for(visit.store, number, position, visit.name).version.rubric
+    rubric = discussion_of(visit.store, number, position).version.rubric
     if content(find_named(visit.store, rubric.name)).scale != rubric.scale:
         raise EvenhandError(f"{rubric.name} is on another scale by now. Reword it in its editor.")
     text = definition.replace("\r\n", "\n").strip()

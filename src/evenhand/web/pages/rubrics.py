@@ -9,10 +9,12 @@ from evenhand.domain.events import SILENT, NoticeKeeper
 from evenhand.domain.rubric_diff import differences
 from evenhand.domain.wording import listed
 from evenhand.formats.rubric_file import rubric_yaml
+from evenhand.web.disclosure import disclose, may_show
 from evenhand.web.rubric_form import advice_on
 from evenhand.web.rubric_pages import marked, rubric_address
 from evenhand.web.uploads import uploaded
 from evenhand.web.visit import MakerVisit, Submitted, Visit
+from evenhand.workflows.grading import blindness
 from evenhand.workflows.judging.prompt_export import prompt_of
 from evenhand.workflows.refinement.viewing import history_of
 from evenhand.workflows.rubrics.adding import add_rubrics
@@ -46,9 +48,14 @@ def upload_rubric(visit: MakerVisit, form: Submitted) -> Response:
 def one_rubric(visit: MakerVisit, name: str) -> Response:
     """`name` may be a version's label, such as tone@2."""
     shown = show_named(visit.store, name)
+    whole = may_show(visit, blindness.of_examples(visit.store, shown.rubric))
     return visit.page(
         "rubrics/rubric.html",
         shown=shown,
+        rubric=shown.rubric
+        if whole
+        else blindness.without_stored_examples(visit.store, shown.rubric),
+        kept_back=not whole,
         latest=show_named(visit.store, shown.name).version,
         advice=advice_on(shown.rubric),
     )
@@ -64,6 +71,7 @@ def history(visit: MakerVisit, name: str) -> Response:
 def diff(visit: MakerVisit, name: str, before: int, after: int) -> Response:
     shown = show_named(visit.store, name)
     old, new = (show_named(visit.store, f"{shown.name}@{number}") for number in (before, after))
+    disclose(visit, blindness.of_examples(visit.store, old.rubric, new.rubric))
     changes = marked(differences(old.rubric, new.rubric), new.rubric)
     return visit.page(
         "rubrics/diff.html",
@@ -78,12 +86,14 @@ def diff(visit: MakerVisit, name: str, before: int, after: int) -> Response:
 @router.get("/rubric/download")
 def download(visit: MakerVisit, name: str) -> Response:
     rubric = show_named(visit.store, name).rubric
+    disclose(visit, blindness.of_examples(visit.store, rubric))
     return visit.download(file_name(rubric.name), rubric_yaml(rubric).encode())
 
 
 @router.get("/rubric/prompt")
 def download_prompt(visit: MakerVisit, name: str) -> Response:
     rubric = show_named(visit.store, name).rubric
+    disclose(visit, blindness.of_examples(visit.store, rubric))
     with visit.store.reading() as db:
         prompt = prompt_of(db, rubric)
     return visit.download(file_name(rubric.name).removesuffix("yaml") + "md", prompt.encode())

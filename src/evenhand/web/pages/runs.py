@@ -10,13 +10,14 @@ from evenhand.domain.events import SILENT, NoticeKeeper
 from evenhand.domain.run import Status
 from evenhand.reports.gate_words import before_and_after
 from evenhand.web import running
+from evenhand.web.disclosure import disclose
 from evenhand.web.forms import picked, texts_of
 from evenhand.web.next_action import action_for, next_action
 from evenhand.web.paging import PAGE_SIZE, PageNumber, offset_of
 from evenhand.web.run_frame import run_of
 from evenhand.web.uploads import uploaded
 from evenhand.web.visit import MakerVisit, Submitted, Visit
-from evenhand.workflows.grading.blindness import note_seen
+from evenhand.workflows.grading import blindness
 from evenhand.workflows.results.counts import tally_of
 from evenhand.workflows.results.export import export, exported_results
 from evenhand.workflows.results.heading import RunHeading, recent_headings
@@ -103,7 +104,7 @@ def export_run(visit: MakerVisit, number: int, form: Submitted) -> Response:
         file = Path(folder, name)
         done = export(run.id, to=file, workspace=visit.store)
         shown = exported_results(done, visit.store)
-        note_seen(run.id, shown, rater=visit.name, workspace=visit.store)
+        disclose(visit, blindness.of_results(visit.store, run.id, shown))
         return visit.download(name, file.read_bytes())
 
 

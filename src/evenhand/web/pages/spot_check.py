@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, HTTPException, Response
 
-from evenhand.web.grading_form import save_sheet
+from evenhand.web.grading_form import save_sheet, sheet_of
 from evenhand.web.run_frame import run_of
 from evenhand.web.visit import RaterVisit, Submitted
 from evenhand.workflows.grading.sample_queue import SampleQueue
@@ -27,7 +27,7 @@ def own_spot_checks(visit: RaterVisit, number: int) -> Response:
 def spot_check_sheet(visit: RaterVisit, number: int, position: int) -> Response:
     run = run_of(visit, number)
     queue = SampleQueue(visit.store, run.id, visit.name)
-    if (sheet := queue.sheet(position)) is None:
+    if (sheet := sheet_of(visit, queue, position)) is None:
         raise HTTPException(404, f"That response is not in the sample of run {run.id}.")
     return visit.page(
         "trust/sheet.html",

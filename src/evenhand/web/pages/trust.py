@@ -6,18 +6,17 @@ from evenhand.domain.alignment import FEWEST_CASES
 from evenhand.domain.errors import EvenhandError
 from evenhand.reports.advice import verdict_reasons
 from evenhand.reports.html.report import html_report
-from evenhand.web.disclosure import disclose, disclose_if_harmless
-from evenhand.web.evidence import Evidence, dossier_of, evidence_of
+from evenhand.web.disclosure import allow, disclose, may_show
+from evenhand.web.evidence import dossier_of, evidence_of
 from evenhand.web.forms import picked, texts_of, whole_number
 from evenhand.web.paging import PAGE_SIZE, PageNumber, offset_of
 from evenhand.web.run_frame import run_of
-from evenhand.web.visit import MakerVisit, Submitted, Visit
+from evenhand.web.visit import MakerVisit, Submitted
+from evenhand.workflows.grading import blindness
 from evenhand.workflows.grading.sample_queue import SampleQueue
-from evenhand.workflows.results.heading import RunHeading
 from evenhand.workflows.results.summary import results_at
+from evenhand.workflows.trust.quoted_cases import quoted_by_report
 from evenhand.workflows.trust.spot_checks import RubricSpotCheck, spot_check
-from evenhand.workflows.trust.viewing import Disclosed, disclosed_by_probes
-from evenhand.workflows.trust.worth_a_look import Look
 
 router = APIRouter(prefix="/runs/{number}/trust")
 
@@ -32,6 +31,7 @@ def trust_summary(visit: MakerVisit, number: int) -> Response:
         "trust/summary.html",
         run=run,
         evidence=evidence,
+        matrices=may_show(visit, blindness.of_matrices(visit.store, run.id), run),
         queue=SampleQueue(visit.store, run.id, visit.name),
         sizes={name: _sizes(standing) for name, standing in evidence.spot_checks.items()},
         verdict_reasons=verdict_reasons,
@@ -58,14 +58,15 @@ def cases_worth_a_look(visit: MakerVisit, number: int, page: PageNumber = 1) -> 
     evidence = evidence_of(visit, run)
     if evidence is None or not evidence.spot_checks:
         return visit.redirect(f"/runs/{number}/trust")
-    looks, disclosed = _looks(visit, run, evidence, page)
+    looks = evidence.looks[offset_of(page) : offset_of(page + 1)]
+    results = results_at(visit.store, run, [look.position for look in looks])
     return visit.page(
         "trust/looks.html",
         run=run,
         evidence=evidence,
         looks=looks,
-        results={one.position: one for one in disclosed[run.id]},
-        shown=disclose_if_harmless(visit, disclosed),
+        results={one.position: one for one in results},
+        shown=may_show(visit, blindness.of_results(visit.store, run.id, results), run),
         page=page,
         more=page * PAGE_SIZE < len(evidence.looks),
     )
@@ -73,25 +74,14 @@ def cases_worth_a_look(visit: MakerVisit, number: int, page: PageNumber = 1) -> 
 
 @router.post("/looks")
 def show_cases_worth_a_look(visit: MakerVisit, number: int, page: PageNumber = 1) -> Response:
-    run = run_of(visit, number)
-    if evidence := evidence_of(visit, run):
-        disclose(visit, _looks(visit, run, evidence, page)[1])
-    return visit.redirect(f"/runs/{number}/trust/looks?page={page}")
+    return allow(visit, f"/runs/{number}/trust/looks?page={page}")
 
 
 @router.post("/report")
 def download_report(visit: MakerVisit, number: int) -> Response:
     whole = dossier_of(visit, run_of(visit, number))
-    disclose(visit, {number: whole.worst})
-    disclose(visit, disclosed_by_probes(visit.store, whole.probes, number))
+    disclose(visit, quoted_by_report(visit.store, whole))
     return visit.download(f"run-{number}-report.html", html_report(whole).encode(errors="replace"))
-
-
-def _looks(
-    visit: Visit, run: RunHeading, evidence: Evidence, page: int
-) -> tuple[tuple[Look, ...], Disclosed]:
-    looks = evidence.looks[offset_of(page) : offset_of(page + 1)]
-    return looks, {run.id: results_at(visit.store, run, [look.position for look in looks])}
 
 
 def _sizes(standing: RubricSpotCheck) -> dict[int, str]:

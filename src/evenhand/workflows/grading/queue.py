@@ -39,8 +39,10 @@ class Sheet:
     before: int | None
     after: int | None
     """The position of the next sheet."""
-    place: tuple[int, int] | None = None
+    place: tuple[int, int] | None
     """Which sheet it is, from 1, and of how many. A whole run does not count them."""
+    kept_back: blindness.Shown
+    """Examples left out of the rubrics: responses that the rater may yet be asked to grade."""
 
 
 class Queue(ABC):
@@ -50,8 +52,7 @@ class Queue(ABC):
 
     def __init__(self, store: Workspace, number: int, rater: str) -> None:
         self.store, self.number, self.rater = store, number, rater_name(rater)
-        self.kept_back: set[tuple[str, str]] = set()
-        """The responses whose examples were left out of the rubrics, each with its criterion."""
+        self._kept_back: blindness.Shown = set()
         self._versions: dict[int, RubricVersion] = {}
 
     @property
@@ -95,13 +96,13 @@ class Queue(ABC):
             starts = [None, *(reading[0].position for reading in readings), None]
             for place, reading in enumerate(readings, 1):
                 if any(entry.position == position for entry in reading):
-                    return Sheet(
-                        items=self.load(db, reading),
-                        before=starts[place - 1],
-                        after=starts[place + 1],
-                        place=(place, len(readings)),
-                    )
+                    around = starts[place - 1], starts[place + 1]
+                    return self._sheet(db, reading, *around, (place, len(readings)))
         return None
+
+    def show_examples(self, kept_back: blindness.Shown) -> None:
+        blindness.record(self.store, self.rater, kept_back)
+        self._versions, self._kept_back = {}, set()
 
     def save(self, *entered: Entered) -> tuple[GradingItem, ...]:
         """All or none. Raises StaleGrade if the rater has saved another since `last_seen`."""
@@ -154,6 +155,18 @@ class Queue(ABC):
             for position, key, _, version_id in entries
         )
 
+    def _sheet(
+        self,
+        db: Connection,
+        reading: Sequence[Entry],
+        before: int | None,
+        after: int | None,
+        place: tuple[int, int] | None = None,
+    ) -> Sheet:
+        items = self.load(db, reading)
+        others = {one for one in self._kept_back if one[0] != items[0].response_key}
+        return Sheet(items=items, before=before, after=after, place=place, kept_back=others)
+
     def _fair(self, db: Connection, version: RubricVersion) -> RubricVersion:
         """Without the judge's record, or an example that would give a response's grade away."""
         rubric, criterion = version.rubric, version.rubric.criterion_key
@@ -162,9 +175,9 @@ class Queue(ABC):
         afresh = self._graded_afresh(db) if sources else set()
         for key, response in sources.items():
             if key in afresh or (key, criterion) not in seen:
-                rubric = rubric.fair_to(replace(response, group=None))
+                rubric = rubric.fair_to(response)
                 if key not in afresh:
-                    self.kept_back.add((key, criterion))
+                    self._kept_back.add((key, criterion))
         return replace(version, rubric=rubric.replace(correction=None, validations=()))
 
     def _graded_afresh(self, db: Connection) -> set[str]:

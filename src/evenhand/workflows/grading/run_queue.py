@@ -48,7 +48,7 @@ class RunQueue(Queue):
                 reading = grading.entries_with(db, self.number, asked.response_key)
                 before, after = grading.neighbours(db, self.number, reading[0].position)
                 reading = [asked if e.criterion == asked.criterion else e for e in reading]
-                return Sheet(items=self.load(db, reading), before=before, after=after)
+                return self._sheet(db, reading, before, after)
         return None
 
     def load(self, db: Connection, entries: Sequence[Entry]) -> tuple[GradingItem, ...]:

@@ -182,10 +182,8 @@ def _publish(db: Connection, round: Round, items: Sequence[RoundItem]) -> None:
         for one in rounds.grades(db, round.id)
     ]
     ratings.add(db, published)
-    for criterion in {item.criterion for item in items}:
-        keys = [item.response_key for item in items if item.criterion == criterion]
-        for rater in round.raters:
-            sightings.record(db, rater, criterion, keys)
+    for rater in round.raters:
+        sightings.record(db, rater, ((item.response_key, item.criterion) for item in items))
 
 
 def _compared(

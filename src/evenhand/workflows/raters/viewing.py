@@ -1,20 +1,15 @@
 """What the pages on raters need beyond the verbs. Who is shown a grade is no longer blind to it."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.rating import UNNAMED_RATER
 from evenhand.domain.response import Response
 from evenhand.domain.round import present_team
 from evenhand.domain.rubric import RubricVersion
-from evenhand.stats.agreement import Agreement
-from evenhand.store import grading, ratings, responses, rounds, rubrics, sightings, users
+from evenhand.store import grading, responses, rounds, rubrics, users
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.raters.agreement import agreement
-from evenhand.workflows.raters.drift import DriftReport, rater_drift
 from evenhand.workflows.raters.pool import latest_versions
-from evenhand.workflows.raters.reference import ReferenceSet, reference_set
 from evenhand.workflows.raters.round_result import ComparedItem, RoundResult, round_result
 
 
@@ -48,24 +43,8 @@ def people(store: Workspace) -> People:
     )
 
 
-def team_agreement(store: Workspace) -> Agreement:
-    return _agreement(store, _latest_rating(store))
-
-
-def team_drift(store: Workspace) -> DriftReport:
-    return _drift(store, _latest_rating(store))
-
-
-def result_for(store: Workspace, round: int, viewer: str) -> RoundResult:
+def discussion_of(store: Workspace, round: int, position: int) -> Discussion:
     result = round_result(round, workspace=store)
-    with store.writing() as db:
-        for item in rounds.items(db, round):
-            sightings.record(db, viewer, item.criterion, [item.response_key])
-    return result
-
-
-def discussion_for(store: Workspace, round: int, position: int, viewer: str) -> Discussion:
-    result = result_for(store, round, viewer)
     item = next((one for one in result.compared if one.position == position), None)
     if item is None:
         raise EvenhandError(f"Round {round} has no such response.")
@@ -86,28 +65,3 @@ def rubrics_with_references(store: Workspace) -> list[str]:
         used = (one.rubric_version_id for one in rounds.agreed(db).values())
         names = {version.rubric.name for version in rubrics.by_id(db, filter(None, used)).values()}
         return sorted(name for name in names if not rubrics.is_archived(db, name))
-
-
-def reference_for(store: Workspace, rubric: str, viewer: str) -> ReferenceSet:
-    reference = reference_set(rubric, workspace=store)
-    criterion = reference.rubric.criterion_key
-    with store.writing() as db:
-        keys = [key for key, of in rounds.agreed(db) if of == criterion]
-        sightings.record(db, viewer, criterion, keys)
-    return reference
-
-
-def _latest_rating(store: Workspace) -> int:
-    """Ratings are only ever added, so figures hold until this changes."""
-    with store.reading() as db:
-        return ratings.latest_id(db)
-
-
-@lru_cache(maxsize=1)
-def _agreement(store: Workspace, _latest: int) -> Agreement:
-    return agreement(listed=0, workspace=store)
-
-
-@lru_cache(maxsize=1)
-def _drift(store: Workspace, _latest: int) -> DriftReport:
-    return rater_drift(workspace=store)

@@ -2,7 +2,7 @@
 
 from evenhand.domain.response import Response
 from evenhand.domain.rubric import RubricVersion
-from evenhand.store import marks, responses, rubrics, runs, sightings
+from evenhand.store import marks, responses, rubrics, runs
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.refinement.history import AlignmentHistory, alignment_history
 from evenhand.workflows.refinement.report import Refinement
@@ -14,19 +14,10 @@ from evenhand.workflows.rubrics.resolve import stored_history
 _SHOWN = 20
 
 
-def outlook_for(store: Workspace, run: RunHeading, version: RubricVersion, viewer: str) -> Outlook:
-    """The viewer can no longer grade its lessons and examples blind."""
-    outlook = _outlook(store, run, version)
-    with store.writing() as db:
-        sightings.record(db, viewer, outlook.criterion, outlook.responses_named)
-    return outlook
-
-
-def moved_responses(store: Workspace, shown: Refinement, viewer: str) -> dict[str, Response]:
-    """By key, those that a proposal fixed and broke most. The viewer has then seen their grades."""
+def moved_responses(store: Workspace, shown: Refinement) -> dict[str, Response]:
+    """By key, those that a proposal fixed and broke most."""
     keys = {case.response_key for cases in (shown.fixed, shown.broken) for case in cases[:_SHOWN]}
-    with store.writing() as db:
-        sightings.record(db, viewer, shown.proposed.criterion_key, keys)
+    with store.reading() as db:
         return responses.load(db, keys)
 
 
@@ -38,7 +29,7 @@ def history_of(store: Workspace, name: str) -> AlignmentHistory:
     return remembered(store, topic, lambda: alignment_history(name, workspace=store), *used)
 
 
-def _outlook(store: Workspace, run: RunHeading, version: RubricVersion) -> Outlook:
+def outlook_of(store: Workspace, run: RunHeading, version: RubricVersion) -> Outlook:
     criterion = version.rubric.criterion_key
     with store.reading() as db:
         marked = tuple(marks.marked(db, criterion).items())

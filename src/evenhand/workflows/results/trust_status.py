@@ -42,7 +42,7 @@ def _spot_checks(db: Connection, part: Graded, record: Validation) -> Alignment 
         return None
     rubric = part.version.rubric
     for run_id, drawn in _fresh_samples(db, part, record):
-        human = load_checks(db, part.criterion, drawn).grades
+        human = load_checks(db, part.criterion, drawn).blind
         judge = samples.judge_grades(db, run_id, rubric.fingerprint, human)
         if len(judge) >= FEWEST_CASES:
             # Responses were drawn one by one, so each is its own group.
