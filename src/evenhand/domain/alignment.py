@@ -107,6 +107,8 @@ class Alignment:
     scale: Scale = ONE_TO_FIVE
     replaces_rater: bool | None = None
     """Whether it is shown to be as good as one of the raters. None without enough of them."""
+    scale_doubt: str | None = None
+    """Why people's grades seem to come from another scale, which would skew every figure."""
 
     @property
     def mean_gap(self) -> float:

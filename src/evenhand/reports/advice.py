@@ -17,6 +17,10 @@ VERDICTS = {
 
 
 def verdict_reasons(alignment: Alignment) -> str:
+    return " ".join(filter(None, (_reasons(alignment), alignment.scale_doubt)))
+
+
+def _reasons(alignment: Alignment) -> str:
     if alignment.verdict is Verdict.TOO_FEW_CASES:
         return (
             f"A verdict needs {FEWEST_CASES} cases with both grades, and there "

@@ -16,6 +16,7 @@ from evenhand.domain.alignment import (
     Targets,
 )
 from evenhand.domain.scale import ONE_TO_FIVE, Scale
+from evenhand.domain.scale_doubt import scale_doubt
 from evenhand.stats.bootstrap import percentile_interval, resampled_kinds
 from evenhand.stats.kappa import weighted_kappa
 from evenhand.stats.proportion import grouped_wilson, wilson
@@ -63,8 +64,10 @@ def measure_alignment(
         targets=targets,
         scale=scale,
     )
+    doubt = scale_doubt(grades.repeat(table.sum(axis=1)).tolist(), scale)
     return Alignment(
         scale=scale,
+        scale_doubt=doubt and f"{doubt.cause} If so, set `scale: {doubt.likely}` in the rubric.",
         cases=cases,
         exact=exact,
         linear=linear,

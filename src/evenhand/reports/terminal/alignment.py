@@ -34,7 +34,10 @@ def disagreements(results: Sequence[Result], alignment: Alignment) -> Iterator[R
         return
     yield BLANK
     total = alignment.minor + alignment.major
-    yield heading("Largest disagreements", f"{len(shown)} of {total:,}; --all lists every case")
+    yield heading(
+        "Disagreements" if alignment.scale.pass_fail else "Largest disagreements",
+        f"{len(shown)} of {total:,}; --all lists every case",
+    )
     for result in shown:
         disputed = " (disputed)" * result.disputed
         title = Text(no_wrap=True, overflow="ellipsis")
@@ -66,6 +69,14 @@ def _rows(a: Alignment, details: bool) -> Iterator[tuple[str, str, str, str]]:
         figure_names(a.scale),
         not a.scale.pass_fail,
     )
+    under = f" (under {at.passing_grade})" * graded
+    missed = f"{at.missed_failures:,} of {at.people_failed:,}"
+    alarms = f"{at.false_alarms:,} of {at.people_passed:,}"
+    mistakes = [
+        ("Missed failures", missed, interval("missed_failures"), f"people fail{under}, it passes"),
+        ("False alarms", alarms, interval("false_alarms"), "people pass, it fails"),
+    ]
+    yield from () if graded else mistakes
     near = "how near it comes to people's grades" if graded else "how often it says what people do"
     yield closeness, percent(a.linear), interval("linear"), near
     always = f"what always saying {a.scale.show(a.constant_grade)} would score"
@@ -76,18 +87,17 @@ def _rows(a: Alignment, details: bool) -> Iterator[tuple[str, str, str, str]]:
         decimal_interval(a.intervals["weighted_kappa"]),
         a.undefined.get("weighted_kappa", "agreement: 0 is chance, 1 is perfect"),
     )
-    under = f" (under {at.passing_grade})" * graded
-    missed = f"{at.missed_failures:,} of {at.people_failed:,}"
-    yield "Missed failures", missed, interval("missed_failures"), f"people fail{under}, it passes"
-    alarms = f"{at.false_alarms:,} of {at.people_passed:,}"
-    yield "False alarms", alarms, interval("false_alarms"), "people pass, it fails"
+    yield from mistakes if graded else ()
     if not details:
         return
-    if graded:
-        yield "Exact alignment", percent(a.exact), interval("exact"), "the very same grade"
+    if not graded:
+        yield "Pass rate", percent(a.judge_mean), "", f"people's is {percent(a.human_mean)}"
+        return
+    yield "Exact alignment", percent(a.exact), interval("exact"), "the very same grade"
+    if a.within_one is not None:
         gaps = f"{a.minor:,} are one grade off, {a.major:,} more"
         yield "Within one", percent(a.within_one), "", gaps
-        yield "Mean grade", decimal(a.judge_mean), "", f"people's is {decimal(a.human_mean)}"
+    yield "Mean grade", decimal(a.judge_mean), "", f"people's is {decimal(a.human_mean)}"
     sides = (
         f"{a.lenient:,} lenient, {a.strict:,} strict; +1 if every miss is lenient. Not in grades"
     )

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from evenhand.domain.result import Outcome, Result
 from evenhand.domain.run import Mode
-from evenhand.domain.run_figures import CaseConsistency, against_people
+from evenhand.domain.run_figures import against_people
 from evenhand.domain.scale import ONE_TO_FIVE, Scale
 from evenhand.domain.wording import counted, listed
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
@@ -46,8 +46,7 @@ def case_table(
     table = plain_table(*titles, right=("Repeat", "Grade", "People"), fill="Detail")
     for result in results:
         hidden = hide_ungraded and result.grade is not None and result.human_grade is None
-        scale = report.rubrics[result.rubric].scale if result.rubric else ONE_TO_FIVE
-        cells = _cells(result, scale, hidden=hidden, testing=testing)
+        cells = _cells(result, _scale(report, result.rubric), hidden=hidden, testing=testing)
         table.add_row(*(cells[title] for title in titles))
     return table
 
@@ -87,8 +86,8 @@ def causes(results: Sequence[Result]) -> Iterator[RenderableType]:
         )
 
 
-def repeats(cases: Sequence[CaseConsistency], every: bool) -> Iterator[RenderableType]:
-    if not cases:
+def repeats(report: RunReport, every: bool) -> Iterator[RenderableType]:
+    if not (cases := report.consistency):
         return
     unsteady = [case for case in cases if not case.steady]
     steady = f"{len(cases) - len(unsteady):,} of {counted(len(cases), 'case')}"
@@ -103,11 +102,15 @@ def repeats(cases: Sequence[CaseConsistency], every: bool) -> Iterator[Renderabl
             table.add_row(
                 clipped(case.case, "cyan"),
                 clipped(case.rubric),
-                " ".join(map(str, case.grades)),
+                " ".join(map(_scale(report, case.rubric).show, case.grades)),
                 f"{case.passed} of {case.passed + case.failed}",
                 str(case.responses),
             )
         yield table
+
+
+def _scale(report: RunReport, rubric: str | None) -> Scale:
+    return report.rubrics[rubric].scale if rubric else ONE_TO_FIVE
 
 
 def _ids(cases: list[str]) -> Text:
@@ -127,7 +130,8 @@ def _cells(result: Result, scale: Scale, *, hidden: bool, testing: bool) -> dict
     if result.grade is not None and not testing:
         outcome = Text(against_people(result))
     elif result.outcome is Outcome.FAILED and result.grade is not None and not result.rationale:
-        detail = f"Needs {shown(result.passing_grade)}. Response: {detail}"
+        needs = f"Needs {shown(result.passing_grade)}. " * (not scale.pass_fail)
+        detail = f"{needs}Response: {detail}"
     return {
         "Case": clipped(result.case, "cyan"),
         "Repeat": Text(str(result.repeat + 1)),

@@ -53,7 +53,7 @@ def render_run(
         parts += result_parts.failures(report)
     parts += result_parts.causes(report.results)
     if not hide:
-        parts += result_parts.repeats(report.consistency, every_case)
+        parts += result_parts.repeats(report, every_case)
     if details and not refining:
         for name, alignment in report.alignment.items():
             parts += [BLANK, heading(f"The judge against people on {one_line(name, 40)}")]
@@ -179,6 +179,8 @@ def _mean(figures: RubricFigures) -> str:
     counts = figures.counts
     if figures.mean_grade is None:
         return "No case got a grade."
+    if figures.scale.pass_fail:
+        return f"{percent(figures.mean_grade)} Pass, over {counts.checked:,} of {counts.total:,}."
     return f"Mean {decimal(figures.mean_grade)} over {counts.checked:,} of {counts.total:,}."
 
 
@@ -202,6 +204,7 @@ def _testing(report: RunReport) -> Iterator[Row]:
                     f"{mistakes(alignment.at_passing_grade, alignment.scale)}"
                 )
             )
+            lines += [Text(alignment.scale_doubt, "yellow")] if alignment.scale_doubt else []
         yield one_line(figures.version, 30), Group(*lines)
 
 
