@@ -34,10 +34,10 @@ class Problem:
 class InputError(EvenhandError):
     """Everything that is wrong with one file, reported together."""
 
-    def __init__(self, source: str, problems: Sequence[Problem]) -> None:
+    def __init__(self, source: str, problems: Sequence[Problem], fix: Fix | None = None) -> None:
         self.source = source
         self.problems = tuple(problems)
-        super().__init__(self._describe())
+        super().__init__(Remark.joined("\n", self._describe(), fix or ""))
 
     def _describe(self) -> str:
         if len(self.problems) == 1:

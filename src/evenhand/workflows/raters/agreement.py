@@ -5,13 +5,13 @@ from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from evenhand.domain.errors import EvenhandError
+from evenhand.domain.errors import EvenhandError, InputError
 from evenhand.domain.events import SILENT, Listener
 from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.rating import FileRating
-from evenhand.domain.scale import ONE_TO_FIVE, OffScale, Scale, chosen_scale
+from evenhand.domain.scale import ONE_TO_FIVE, Scale, chosen_scale
 from evenhand.domain.scale_doubt import likely_scale, scale_doubt
-from evenhand.domain.written_grade import on_scale
+from evenhand.domain.written_grade import off_scale
 from evenhand.formats.column_map import MapLike
 from evenhand.formats.ratings import Ratings
 from evenhand.formats.records import python_records
@@ -57,31 +57,28 @@ def agreement(
     if run is not None:
         raise EvenhandError("Give a ratings file or a run, not both.")
     chosen = ONE_TO_FIVE if scale is None else chosen_scale(scale)
-    rows = _rows(ratings, map, listener)
-    _refuse_off_scale(rows, chosen)
+    rows = _rows(ratings, map, chosen, listener)
     if scale is None and (doubt := scale_doubt([row.grade for row in rows], chosen)):
         listener.notice(Remark(doubt.cause, Fix("If so, say so", scale=doubt.likely)))
     measured = measure_agreement(rows, target=target, listed=listed, scale=chosen)
     return replace(measured, reading=rows.reading if isinstance(rows, Ratings) else None)
 
 
-def _rows(given: Any, columns: MapLike, listener: Listener) -> Sequence[FileRating]:
+def _rows(given: Any, columns: MapLike, scale: Scale, listener: Listener) -> Sequence[FileRating]:
     if not isinstance(given, str | PathLike):
         given = list(python_records(given))
         if not (given and isinstance(given[0], Mapping)):
             return list(given)
-    return ratings_from(given, columns, load_settings(), listener, option="map")
-
-
-def _refuse_off_scale(rows: Sequence[FileRating], scale: Scale) -> None:
-    for row in rows:
+    settings = load_settings()
+    try:
+        return ratings_from(given, columns, settings, listener, scale=scale, option="map")
+    except InputError as fault:
         try:
-            on_scale(row.grade, scale)
-        except ValueError as fault:
-            other = (
-                likely_scale([row.grade for row in rows]) if isinstance(fault, OffScale) else None
-            )
-            raise EvenhandError(
-                f"{row.rater!r} on case {row.case!r}: {fault}.",
-                *([Fix("Or name the file's scale", scale=other)] if other else []),
-            ) from None
+            on_any = ratings_from(given, columns, settings, SILENT, option="map")
+        except InputError:
+            raise fault from None
+        other = likely_scale([row.grade for row in on_any])
+        if other == scale or any(off_scale(row.grade, other) for row in on_any):
+            raise
+        fix = Fix("If the file is on another scale, name it", scale=other)
+        raise InputError(fault.source, fault.problems, fix) from None
