@@ -22,12 +22,15 @@ def test_the_example_agent_passes(cli, judge_server, monkeypatch):
 def test_the_function_answers_and_the_dictionary_is_read(cli, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.delitem(sys.modules, "shop", raising=False)
-    function, dictionary = blocks(PAGE, "python")
+    function, dictionary, messages = blocks(PAGE, "python")
     Path("shop.py").write_text(function)
     assert cli("test", write_csv("c.csv", [HOURS]), "--agent", "python:shop:answer").code == 0
     del sys.modules["shop"]
     reply = read_answer(ast.literal_eval(dictionary))
     assert (reply.topic, reply.tools) == ("Opening hours", ("search_notes",))
+    assert [turn.tool for turn in read_answer(ast.literal_eval(messages)).turns][:2] == [
+        "hours"
+    ] * 2
 
 
 def test_the_tables_are_valid_and_the_http_one_reaches_its_reply(cli, monkeypatch):

@@ -5,7 +5,7 @@ from typing import Any
 
 from evenhand.domain.case import Case, CaseType, ExpectedOutcome, Operation, Operator
 from evenhand.formats import cells
-from evenhand.formats.conversation import read_turns
+from evenhand.formats.conversations.messages import read_turns
 from evenhand.formats.headings import Vocabulary
 
 TYPE_LABELS = {

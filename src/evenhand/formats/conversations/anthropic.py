@@ -4,11 +4,6 @@ from evenhand.formats.conversations.loose_json import Object, first, text_of
 from evenhand.formats.conversations.openai_chat import is_failure, read_call
 from evenhand.formats.conversations.transcript import PartReader, Transcript
 
-_SERVER_TOOLS = (
-    *("mcp", "web_search", "web_fetch", "tool_search"),
-    *("code_execution", "bash_code_execution", "text_editor_code_execution"),
-)
-
 
 def read_result(block: Object, transcript: Transcript) -> None:
     content = block.get("content")
@@ -19,8 +14,5 @@ def read_result(block: Object, transcript: Transcript) -> None:
     transcript.result(content, block.get("tool_use_id"), failed=failed)
 
 
-PARTS: dict[str, PartReader] = {
-    **dict.fromkeys(("tool_use", "server_tool_use", "mcp_tool_use"), read_call),
-    **{f"{tool}_tool_result": read_result for tool in _SERVER_TOOLS},
-    "tool_result": read_result,
-}
+_CALLS = ("tool_use", "server_tool_use", "mcp_tool_use")
+PARTS: dict[str, PartReader] = {**dict.fromkeys(_CALLS, read_call), "tool_result": read_result}

@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import ModuleType
 
+from evenhand.domain.errors import InputError
 from evenhand.domain.wording import counted
 from evenhand.formats import limits
 from evenhand.formats.conversations import copilot_studio, langfuse, otlp
@@ -37,8 +38,7 @@ def conversation_records(path: PathName) -> Records | None:
     if Path(path).suffix.lower() != ".zip":
         return _records(path, _entries(path))
     with TemporaryDirectory() as folder:
-        members = _unpacked(path, Path(folder))
-        if records := _records(path, chain.from_iterable(map(_entries, members))):
+        if records := _records(path, _packed_entries(path, Path(folder))):
             return records
     raise refusal(path, "this ZIP holds no transcripts or traces; unpack it and name a file in it")
 
@@ -92,11 +92,20 @@ def _entries(path: PathName) -> Iterator[Object]:
     yield from (dict(zip(headings, cells, strict=False)) for cells in rows)
 
 
+def _packed_entries(path: PathName, folder: Path) -> Iterator[Object]:
+    for file, name in _unpacked(path, folder).items():
+        try:
+            yield from _entries(file)
+        except InputError as error:
+            raise InputError(f"{name} in {path}", error.problems) from None
+
+
 def _is_transcript_heading(heading: str) -> bool:
     return heading_key(heading) in ("content", "conversationstarttime")
 
 
-def _unpacked(path: PathName, folder: Path) -> list[Path]:
+def _unpacked(path: PathName, folder: Path) -> dict[Path, str]:
+    """Each file, with its name in the archive, which is never used as a path."""
     read_bytes(path, 0)  # It names a missing file, or a large one.
     try:
         with zipfile.ZipFile(path) as archive:
@@ -116,6 +125,6 @@ def _unpacked(path: PathName, folder: Path) -> list[Path]:
             for member, file in zip(members, files, strict=True):
                 with archive.open(member) as packed, file.open("wb") as plain:
                     shutil.copyfileobj(packed, plain)
-            return files
+            return {file: member.filename for file, member in zip(files, members, strict=True)}
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise refusal(path, f"this ZIP cannot be opened ({error}); download it again") from None

@@ -25,8 +25,10 @@ _ROLES: dict[str, Role] = {
     **dict.fromkeys(("system", "developer"), "system"),
     **dict.fromkeys(("tool", "function"), "tool_result"),
 }
+_LANGCHAIN = ("human", "ai", "aimessagechunk", "system", "tool")
+"""It calls the role `type`."""
 _PARTS = {**openai_chat.PARTS, **anthropic.PARTS, **gen_ai.PARTS, "tool_call": foundry.read_call}
-SYSTEM_KEYS = ("system", "instructions", "system_instruction")
+_SYSTEM_KEYS = ("system", "instructions", "system_instruction")
 
 
 def conversation_fields(text: str, left_out: LeftOut | None = None) -> dict[str, Any]:
@@ -84,7 +86,7 @@ def listed_messages(document: object) -> list[Object] | None:
     lists = [each for each in (asked, answered) if isinstance(each, list)]
     if not lists or any(listed_messages(each) is None for each in lists):
         return None
-    system = first(document, *SYSTEM_KEYS) or dig(document, "config", "system_instruction")
+    system = first(document, *_SYSTEM_KEYS) or dig(document, "config", "system_instruction")
     prompt = [{"role": "system", "content": system}] if system else []
     return [*prompt, *(message for each in lists for message in each)]
 
@@ -104,9 +106,8 @@ def is_message(value: object) -> bool:
 
 
 def _role_name(message: Object) -> str:
-    # LangChain calls the role `type`.
     kind = text_of(message.get("type")).lower()
-    return text_of(message.get("role")).strip().lower() or (kind if kind in _ROLES else "")
+    return text_of(message.get("role")).strip().lower() or (kind if kind in _LANGCHAIN else "")
 
 
 def _read_message(message: Object, transcript: Transcript) -> None:
@@ -154,6 +155,8 @@ def _read_part(part: Any, message: Object, transcript: Transcript) -> object:
         foundry.read_result(part, message, transcript)
     elif kind in _PARTS:
         _PARTS[kind](part, transcript)
+    elif "tool_use_id" in part:  # Each tool that Anthropic runs has a type of result of its own.
+        anthropic.read_result(part, transcript)
     elif kind in ("text", "refusal"):
         words = first(part, kind, "content")
         return first(words, "value") or words  # The Assistants API wraps its text.

@@ -10,12 +10,19 @@ _BOOKKEEPING = ("item_reference", "compaction", "compaction_trigger", "additiona
 
 
 def is_item(item: Object) -> bool:
+    """A type alone is not enough: an agent's own JSON may say `"type": "sales_call"`."""
     kind = item.get("type")
-    return isinstance(kind, str) and (
-        kind in ("reasoning", *_BOOKKEEPING)
-        or kind.endswith(("_call", "_output"))
-        or kind.startswith("mcp_")
-    )
+    if not isinstance(kind, str):
+        return False
+    if kind.endswith(("_call", "_output")):
+        return any(key in item for key in ("call_id", "tool_call_id", "server_label")) or (
+            "id" in item and "status" in item
+        )
+    return kind in _BOOKKEEPING or kind.startswith("mcp_") or _is_reasoning(item)
+
+
+def _is_reasoning(item: Object) -> bool:
+    return item["type"] == "reasoning" and ("id" in item or "summary" in item)
 
 
 def read_item(item: Object, transcript: Transcript) -> None:

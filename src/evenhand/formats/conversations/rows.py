@@ -3,11 +3,13 @@
 from typing import Any
 
 from evenhand.formats.conversations.loose_json import Object, decoded, first, objects, time_of
-from evenhand.formats.conversations.messages import SYSTEM_KEYS, messages_in
+from evenhand.formats.conversations.messages import messages_in
 
 _WHOLE = ("conversation", "messages")
 _ASKED = (*_WHOLE, "query", "inputs.query", "input", "request")
 _ANSWERED = ("response", "outputs.response", "inputs.response", "output", "choices")
+_SYSTEM = {"messages": "system", "input": "instructions"}
+"""Where Anthropic and the Responses API keep the system prompt."""
 _TIMES = ("createdAt", "created_at", "timestamp")
 
 
@@ -24,7 +26,7 @@ def joined(record: Any) -> Any:
         return record
     asked, answer = messages_in(record[asked_key]), record.get(answer_key)
     answered = messages_in({"choices": answer} if answer_key == "choices" else answer)
-    system_key = next((key for key in SYSTEM_KEYS if record.get(key)), "")
+    system_key = key if record.get(key := _SYSTEM.get(asked_key, "")) else ""
     calls = [call for call in objects(decoded(record.get("tool_calls"))) if "tool_call_id" in call]
     rest = dict(record)
     if asked and not {"time", *_TIMES} & record.keys():

@@ -67,13 +67,22 @@ def conversations(traces: Iterable[Trace], left_out: LeftOut) -> Iterator[Found]
         sessions.setdefault(trace.session or trace.id, []).append(trace)
     found = [_session(name, each, left_out) for name, each in sessions.items()]
     # Where nothing encloses them, a model's call of a tool and its answer are separate traces.
-    answered = {t.call_id for each in found for t in each.turns if t.role == "tool_result"}
+    taken_up = {
+        _point(each.turns[:at])
+        for each in found
+        for at, turn in enumerate(each.turns)
+        if turn.role == "tool_result"
+    }
     for each in found:
-        last = each.turns[-1] if each.turns else None
-        if last and last.role == "tool_call" and last.call_id and last.call_id in answered:
+        if each.turns and each.turns[-1].role == "tool_call" and _point(each.turns) in taken_up:
             left_out["traces that a later one repeats"] += 1
         else:
             yield each
+
+
+def _point(turns: Sequence[Turn]) -> int:
+    """The same for two records of a conversation that have come equally far."""
+    return hash(tuple(turn.text if turn.is_spoken else turn.call_id for turn in turns))
 
 
 def _session(name: str, traces: list[Trace], left_out: LeftOut) -> Found:
