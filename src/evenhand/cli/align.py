@@ -20,7 +20,8 @@ def align(
     column_map: o.Map = None,
     map_ratings: o.MapRatings = None,
     passing_grade: Annotated[
-        int | None, typer.Option(metavar="N", help="Shown, and decides nothing. Default: 5.")
+        str | None,
+        typer.Option(metavar="N", help="Shown, and decides nothing. Default: the top grade."),
     ] = None,
     ids: o.Only = None,
     tags: o.Tags = None,

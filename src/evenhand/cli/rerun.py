@@ -21,7 +21,7 @@ def rerun(
         typer.Option(metavar="M", help="testing or refinement. Default: the run's."),
     ] = None,
     passing_grade: Annotated[
-        int | None, typer.Option(metavar="N", help="Default: the run's.")
+        str | None, typer.Option(metavar="N", help="Default: the run's.")
     ] = None,
     queue: o.Queue = False,
     workspace: o.Workspace = None,

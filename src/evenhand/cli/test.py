@@ -20,7 +20,10 @@ def test(
         ),
     ] = None,
     passing_grade: Annotated[
-        int | None, typer.Option(metavar="N", help="For cases that name none. Default: 4.")
+        str | None,
+        typer.Option(
+            metavar="N", help="For cases that name none. Default: the rubric's; 4 of 1-5."
+        ),
     ] = None,
     column_map: o.Map = None,
     ids: o.Only = None,

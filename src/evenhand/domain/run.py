@@ -10,6 +10,8 @@ from evenhand.domain.case import Case
 from evenhand.domain.form import Form
 from evenhand.domain.reading import Reading
 from evenhand.domain.rubric import Rubric
+from evenhand.domain.scale import ONE_TO_FIVE
+from evenhand.domain.written_grade import off_scale
 
 NO_JUDGE = "none"
 """The `judge_name` of a run that only holds responses for raters."""
@@ -19,9 +21,12 @@ class Mode(StrEnum):
     TESTING = "testing"
     REFINEMENT = "refinement"
 
-    @property
-    def default_passing_grade(self) -> int:
-        return 4 if self is Mode.TESTING else 5
+    def default_passing_grade(self, rubric: Rubric | None) -> int:
+        """In refinement mode, where it decides nothing, the top grade unless the rubric has one."""
+        if rubric and (self is Mode.TESTING or rubric.passing_grade is not None):
+            return rubric.passes_from
+        scale = rubric.scale if rubric else ONE_TO_FIVE
+        return scale.usual_passing_grade if self is Mode.TESTING else scale.highest
 
 
 class Status(StrEnum):
@@ -49,6 +54,7 @@ class Plan:
     agent: str | None = None
     passing_grade: int
     passing_grade_given: bool = False
+    """Otherwise each rubric goes by its own, and `passing_grade` is the first rubric's."""
     targets: Targets | None = None
     """What its verdicts go by. Plans of stored format 0001 have none."""
     repeat: int = 1
@@ -72,8 +78,20 @@ class Plan:
     judge_settings: dict[str, Any] = field(default_factory=dict)
     agent_limits: dict[str, Any] = field(default_factory=dict)
 
-    def passing_grade_of(self, case: Case) -> int:
-        return case.passing_grade or self.passing_grade
+    @property
+    def chosen_passing_grade(self) -> int | None:
+        """Plans of stored format 0001 do not say whether theirs was given."""
+        unusual = self.targets is None and self.passing_grade != self.mode.default_passing_grade(
+            None
+        )
+        return self.passing_grade if self.passing_grade_given or unusual else None
+
+    def passing_grade_of(self, case: Case, rubric: Rubric | None) -> int:
+        """One that was meant for another rubric's scale gives way to this rubric's own."""
+        for grade in (case.passing_grade, self.chosen_passing_grade):
+            if grade is not None and not (rubric and off_scale(grade, rubric.scale)):
+                return int(grade)
+        return self.mode.default_passing_grade(rubric)
 
     def gating_grade(self, rubric: Rubric, passing_grade: int | None) -> int:
         """Where `test` would gate a result that has this passing grade in this run.

@@ -8,9 +8,9 @@ from pydantic import Field, StrictInt
 
 from evenhand.domain.case import CaseSet
 from evenhand.domain.errors import EvenhandError
-from evenhand.domain.grade import GRADES
 from evenhand.domain.result import Counts
 from evenhand.domain.run import Mode, Status
+from evenhand.domain.scale import HIGHEST, LOWEST
 from evenhand.domain.wording import counted, listed
 from evenhand.formats.cases import case_set
 from evenhand.formats.column_map import ColumnMap
@@ -50,7 +50,7 @@ class NewRun(Sent):
     rubric: str | None = Field(None, description="A stored or built-in name, or `name@version`")
     judge: str | None = Field(None, description="One that the server offers, or `recorded`")
     agent: str | None = Field(None, description="One that the server offers. Default: none")
-    passing_grade: Annotated[StrictInt, Field(ge=GRADES[0], le=GRADES[-1])] | None = None
+    passing_grade: Annotated[StrictInt, Field(ge=LOWEST, le=HIGHEST)] | None = None
     repeat: StrictInt = Field(1, ge=1, le=MOST_REPEATS)
     sample: StrictInt | None = Field(None, ge=1, description="Run only so many, drawn at random")
     seed: StrictInt | None = Field(None, description="Repeats a draw")

@@ -6,8 +6,8 @@ from fastapi import APIRouter, Response
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import SILENT
-from evenhand.domain.grade import GRADES, SCALE
 from evenhand.domain.run import Mode
+from evenhand.domain.scale import HIGHEST, LOWEST, ONE_TO_FIVE
 from evenhand.domain.stored_set import StoredSet
 from evenhand.judges.registry import is_chat_model
 from evenhand.web import running
@@ -55,7 +55,7 @@ def _choices(site: Site, typed: dict[str, str]) -> Choices:
         instructions=typed.get("validation_instructions", "").strip() or None,
         judge=picked(typed.get("judge"), _judges(site), "a judge"),
         agent=agents[picked(agent, agents, "an agent")] if agent else None,
-        passing_grade=whole_number(passing, GRADES[0], GRADES[-1], "The passing grade")
+        passing_grade=whole_number(passing, LOWEST, HIGHEST, "The passing grade")
         if passing
         else None,
         repeat=whole_number(typed.get("repeat") or "1", 1, MOST_REPEATS, "The number of repeats"),
@@ -117,7 +117,7 @@ def _form(visit: Visit, typed: dict[str, str], error: str | None = None) -> Resp
         rubrics=rubrics,
         judges=_judges(visit.site),
         agents=list(visit.site.agents),
-        scale=SCALE,
+        scales=list(dict.fromkeys([ONE_TO_FIVE, *(one.scale for one in rubrics)])),
         most_repeats=MOST_REPEATS,
         error=error,
     )

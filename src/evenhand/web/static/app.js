@@ -41,6 +41,17 @@ async function keepLive(region) {
 const live = document.querySelector("[data-live]");
 if (live) setTimeout(keepLive, 500, live);
 
+// The passing grades on offer are those of the chosen rubric's scale.
+for (const grades of document.querySelectorAll("[data-for-rubrics]")) {
+  const { rubric, passing_grade: choices } = grades.form.elements;
+  const follow = () => {
+    grades.hidden = grades.disabled = !JSON.parse(grades.dataset.forRubrics).includes(rubric.value);
+    if (grades.hidden && grades.querySelector(":checked")) choices[0].checked = true;
+  };
+  rubric.addEventListener("change", follow);
+  follow();
+}
+
 // A form's cost follows its choices: the page is asked for again, with them in its address.
 for (const cost of document.querySelectorAll("form [data-cost]")) {
   const form = cost.closest("form");

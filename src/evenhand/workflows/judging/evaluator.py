@@ -16,7 +16,7 @@ from evenhand.domain.grading_rules import nothing_to_grade, response_of, why_lap
 from evenhand.domain.judgement import Question
 from evenhand.domain.response import Response
 from evenhand.domain.rubric import Rubric
-from evenhand.domain.run import Mode
+from evenhand.domain.written_grade import given_grade
 from evenhand.formats.cells import passages
 from evenhand.formats.conversations.loose_json import decoded
 from evenhand.formats.conversations.messages import last_exchange, messages_in
@@ -44,7 +44,7 @@ class Evaluator:
         rubric: str | Path | Rubric,
         *,
         judge: str | None = None,
-        passing_grade: int | None = None,
+        passing_grade: int | str | None = None,
         explain: bool = True,
         workspace: WorkspaceLike = None,
     ) -> None:
@@ -54,7 +54,10 @@ class Evaluator:
             opened = open_judge(settings.judge, settings.judge_settings)
             with store.reading() if store else nullcontext() as db:
                 self._form = form_to_test(db, self._rubric, opened.name, reasons=explain)
-        self._passing_grade = settings.passing_grade or Mode.TESTING.default_passing_grade
+        chosen = settings.passing_grade
+        self._passing_grade = (
+            self._rubric.passes_from if chosen is None else given_grade(chosen, self._rubric.scale)
+        )
         if reason := why_lapsed(self._rubric, opened.name):
             warnings.warn(f"The rubric's correction is not applied, since {reason}.", stacklevel=2)
         self._desk = _Desk(opened)

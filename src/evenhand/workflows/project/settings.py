@@ -14,7 +14,7 @@ from evenhand.agents.settings import AgentLimits, AgentSettings, Seconds
 from evenhand.domain.alignment import Targets
 from evenhand.domain.errors import EvenhandError, InputError, Problem
 from evenhand.domain.names import canonical
-from evenhand.domain.rubric import Grade
+from evenhand.domain.written_grade import GivenGrade
 from evenhand.formats.text import FENCE, FENCED, read_text
 from evenhand.judges.settings import JudgeSettings
 
@@ -60,7 +60,7 @@ class Settings(JudgeSettings):
 
     workspace: str = Field(default=DEFAULT_WORKSPACE, repr=False)
     rubric: Names = ()
-    passing_grade: Grade | None = None
+    passing_grade: GivenGrade | None = None
     repeat: int = Field(default=1, ge=1, le=MOST_REPEATS)
     reasons: bool = False
     max_cost: float | None = Field(default=None, ge=0)

@@ -25,7 +25,7 @@ class Choices:
     """For the cases that have neither a rubric nor instructions. A rubric overrides them."""
     judge: str
     agent: str | None
-    passing_grade: int | None
+    passing_grade: int | str | None
     repeat: int
     sample: int | None = None
     seed: int | None = None
@@ -66,13 +66,14 @@ def prepare_cases(
         sample=choices.sample,
         seed=choices.seed,
     )
-    chosen = {"rubric": (), "passing_grade": choices.passing_grade}
+    chosen = {"rubric": (), "passing_grade": None}
     limits = [limit for limit in (choices.max_cost, settings.max_cost) if limit is not None]
     settings = settings.model_copy(update=chosen)
     return prepare(
         store,
         request,
         settings.overridden(
+            passing_grade=choices.passing_grade,
             judge=choices.judge,
             repeat=choices.repeat,
             reasons=choices.reasons or None,

@@ -31,6 +31,7 @@ from evenhand.workflows.rubrics.resolve import RubricLike, find_own_rubrics
 from evenhand.workflows.runs.blueprint import Blueprint, draw_up, is_recorded, select_cases
 from evenhand.workflows.runs.execution import Callees
 from evenhand.workflows.runs.launching import AgentLike, Ready, advise, open_callees
+from evenhand.workflows.runs.scale_checks import ratings_off_scale, with_passing_grade
 
 CasesLike = TableLike | CaseSet
 NO_RATINGS_TO_MAP = Remark(
@@ -97,6 +98,7 @@ def _prepare(
         faults.insert(0, fault)
     if faults:
         raise faults[0] if len(faults) == 1 else EvenhandError("\n".join(map(str, faults)))
+    blueprint = with_passing_grade(blueprint, settings.passing_grade)
     if from_file:
         check_ratings_file(blueprint, from_file, from_file.reading.file, given)
     if not given.has_ids and (from_file or (is_recorded(plan) and ":" in plan.judge)):
@@ -126,9 +128,9 @@ def prepare_rerun(
     """The same responses and targets, on each rubric's latest version, unless others are given."""
     with store.reading() as db:
         kept = {trial.number: trial for trial in trials.of_run(db, earlier.id)}
+        used = runs.rubric_versions(db, earlier)
         latest: dict[int, RubricVersion] = {
-            key: rubrics.find(db, version.rubric.name) or version
-            for key, version in runs.rubric_versions(db, earlier).items()
+            key: rubrics.find(db, version.rubric.name) or version for key, version in used.items()
         }
     was = earlier.plan
     unanswered = [t for t in kept.values() if t.replies is None and is_run(t.case, was.mode)]
@@ -146,11 +148,7 @@ def prepare_rerun(
         reading=was.reading,
         sample=was.sample,
         targets=replace(was.targets or settings.targets, **targets or {}),
-        passing_grade_given=settings.passing_grade is not None
-        or (was.passing_grade_given and mode is was.mode),
         reasons=was.reasons or settings.reasons,
-        passing_grade=settings.passing_grade
-        or (was.passing_grade if mode is was.mode else mode.default_passing_grade),
     )
     own = find_own_rubrics(store, given) or list(
         {latest[key].id: latest[key] for key in was.rubrics}.values()
@@ -161,6 +159,11 @@ def prepare_rerun(
     blueprint = replace(
         draw_up(store, same_cases, plan, own, None, known), rerun_of=earlier.id, earlier=kept
     )
+    passing_grade = settings.passing_grade
+    same_scales = {r.scale for r in blueprint.rubrics} == {v.rubric.scale for v in used.values()}
+    if passing_grade is None and mode is was.mode and same_scales:
+        passing_grade = was.chosen_passing_grade
+    blueprint = with_passing_grade(blueprint, passing_grade)
     callees = _callees(settings, None, listener, run_here)
     ready = Ready(_with_forms(store, blueprint, callees.judge.name, listener), callees)
     advise(ready, listener)
@@ -180,6 +183,8 @@ def check_ratings_file(
             f"{source} does not say which of this run's {len(own)} criteria its grades are for. "
             "Add a `criterion` column, or use one rubric."
         )
+    if problems := ratings_off_scale(blueprint, given):
+        raise InputError(source, problems)
 
 
 def _with_forms(
@@ -264,8 +269,7 @@ def _plan(mode: Mode, settings: Settings, agent: str | None, has_ids: bool) -> P
         mode=mode,
         judge=settings.judge,
         agent=agent,
-        passing_grade=settings.passing_grade or mode.default_passing_grade,
-        passing_grade_given=settings.passing_grade is not None,
+        passing_grade=mode.default_passing_grade(None),
         targets=settings.targets,
         repeat=settings.repeat,
         cache=settings.cache,

@@ -1,6 +1,7 @@
 """Holding the grades that came with a run's files and settings against its rubrics' scales."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from evenhand.domain.case import Case
@@ -13,6 +14,16 @@ from evenhand.domain.written_grade import off_scale
 
 if TYPE_CHECKING:
     from evenhand.workflows.runs.blueprint import Blueprint
+
+
+def with_passing_grade(blueprint: "Blueprint", grade: int | None) -> "Blueprint":
+    """With the one that the user chose for the whole run, if any."""
+    plan, rubrics = blueprint.plan, blueprint.rubrics
+    refuse_passing_grade(grade, rubrics)
+    usual = plan.mode.default_passing_grade(next(iter(rubrics), None))
+    chosen = usual if grade is None else int(grade)
+    plan = replace(plan, passing_grade=chosen, passing_grade_given=grade is not None)
+    return replace(blueprint, plan=plan)
 
 
 def refuse_passing_grade(grade: int | None, rubrics: Sequence[Rubric]) -> None:

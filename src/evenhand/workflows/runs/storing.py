@@ -141,7 +141,7 @@ def _trials(
                     position=position + offset,
                     rubric_version_id=version.id if version else None,
                     criterion=version.rubric.criterion_key if version else None,
-                    passing_grade=plan.passing_grade_of(case) if version else None,
+                    passing_grade=plan.passing_grade_of(case, version.rubric) if version else None,
                 )
                 for offset, version in enumerate(versions)
             ]

@@ -123,7 +123,8 @@ class TrialRunner:
         if fault := rules.nothing_to_grade(response, question.scope):
             return Finding(outcome=Outcome.ERROR, error=fault)
         judgement, grade, judgement_id = await self._judging.ask(question)
-        return rules.finding_of(judgement, grade, self._plan.passing_grade_of(case), judgement_id)
+        passing_grade = self._plan.passing_grade_of(case, rubric)
+        return rules.finding_of(judgement, grade, passing_grade, judgement_id)
 
     @asynccontextmanager
     async def _conversation(self, trial: Trial) -> AsyncIterator[Ask]:

@@ -53,7 +53,7 @@ class GateOptions(TypedDict, total=False):
 
 class JudgingOptions(GateOptions, total=False):
     judge: str | None
-    passing_grade: int | None
+    passing_grade: int | str | None
     reasons: bool | None
     max_cost: float | None
     cache: bool | None
