@@ -33,7 +33,10 @@ def message_for(body):
 
 
 def filled(schema):
-    return json.dumps({name: ANSWER[name] for name in schema["properties"]})
+    answer = {name: ANSWER[name] for name in schema["properties"]}
+    if "grade" in answer:
+        answer["grade"] = min(answer["grade"], max(schema["properties"]["grade"].get("enum", [5])))
+    return json.dumps(answer)
 
 
 async def serve(delay):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, Literal, Self
 
 Role = Literal["system", "user", "agent", "tool_call", "tool_result"]
@@ -134,9 +135,15 @@ def calls_answered(turns: Sequence[Turn]) -> dict[int, int]:
     return answered
 
 
+@lru_cache(maxsize=64)
+def _held_once(turn: Turn) -> Turn:
+    """The first of its equals, so that a set keeps one copy of a long system prompt in memory."""
+    return turn
+
+
 def case_fields(turns: Iterable[Turn]) -> dict[str, Any]:
     """The fields of a `Case` that holds this conversation. Those that it lacks are empty."""
-    whole = tuple(turns)
+    whole = tuple(_held_once(turn) if turn.role == "system" else turn for turn in turns)
     exchange = Exchange.last(whole)
     return {
         "history": spoken(exchange.before),
