@@ -9,9 +9,13 @@ from pathlib import Path
 import pytest
 
 import evenhand
+from evenhand.web.site import Site
+from evenhand.workflows.project.settings import Settings
 from tests.support.agent_server import OAUTH_CARD, AgentServer, as_json
 from tests.support.bot_servers import SECRET, DirectLineServer
 from tests.support.judge_server import KEY
+from tests.support.pages import when_over
+from tests.support.web import client_for, serving
 
 SAMPLE = Path(evenhand.__file__).parent / "sample"
 JUDGED = ("--judge", "openai:m", "--rubric", "relevance", "--json")
@@ -172,3 +176,26 @@ def test_over_direct_line_a_sign_in_card_never_reaches_the_judge(cli, judge, mon
     assert (done.code, outcomes(done)) == (3, {"hours": "passed", "mine": "error"})
     assert "sign in" in done.json["results"][1]["error"]
     assert [request.response for request in judge.requests] == ["Nine."]
+
+
+def test_a_rerun_takes_up_answers_that_its_origin_has_gained_since(cli, shop, workspace):
+    healthy = shop.script
+    shop.script = lambda r: as_json({}, 500) if r.body["utterance"] == "b" else healthy(r)
+    command = ("test", cases("a", "b"), "--agent", shop.url, *JUDGED)
+    cli(*command)
+    assert cli("rerun", "--json").json["counts"]["error"] == 1
+    shop.script = healthy
+    cli(*command, "--resume")
+    with serving(Site(store=workspace, settings=Settings())) as at, client_for(at) as client:
+        client.post("/runs/2/resume")
+        when_over(client, 2)
+    assert list(outcomes(cli("report", 2, "--json")).values()) == ["passed", "passed"]
+
+
+def test_a_run_that_stopped_before_the_agent_answered_is_resumed_and_not_repeated(cli, shop):
+    healthy = shop.script
+    shop.script = lambda r: healthy(r) if len(shop.requests) <= 2 else as_json({}, 401)
+    cli("test", cases(*"abcd"), "--agent", shop.url, "--agent-concurrency", 1, *JUDGED)
+    refused = cli("rerun", 1)
+    assert refused.code == 2
+    assert "no answer from the agent to 2 cases" in refused.words

@@ -44,14 +44,14 @@ form.addEventListener("input", () => {
   clearTimeout(pause);
   pause = setTimeout(refreshAdvice, PAUSE);
 });
-const rescale = form.querySelector("[data-rescale]");
-if (rescale) {
-  // Arrow keys change a closed list at each press, so those who use them press the button.
-  let byKeys = false;
-  form.elements.scale.addEventListener("keydown", () => (byKeys = true));
-  form.elements.scale.addEventListener("pointerdown", () => (byKeys = false));
-  form.elements.scale.addEventListener("change", () => byKeys || form.requestSubmit(rescale));
-}
+// Arrow keys change a closed list at each press, so those who use them press the button.
+let byKeys = false;
+form.addEventListener("keydown", () => (byKeys = true));
+form.addEventListener("pointerdown", () => (byKeys = false));
+form.addEventListener("change", (event) => {
+  const rescale = form.querySelector("[data-rescale]");
+  if (rescale && event.target.name === "scale" && !byKeys) form.requestSubmit(rescale);
+});
 form.addEventListener("keydown", (event) => {
   // Enter would press the form's first button, which removes a theme.
   if (event.key === "Enter" && !event.isComposing && event.target.matches("input, select")) event.preventDefault();
