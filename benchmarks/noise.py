@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.recorded_pairs import Pair, pairs
-from evenhand.domain.grade import WIDEST_GAP
 from evenhand.domain.probe import ProbeExample, ProbeVerdict
+from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.stats.change import change
 from evenhand.workflows.trust.probe_findings import alteration_findings
 from evenhand.workflows.trust.probe_variants import DRESSED_UP
@@ -54,9 +54,9 @@ def compare_once(pair: Pair, design: tuple[int, bool, int, int]) -> tuple[bool, 
         return change(before.mean(axis=0), after.mean(axis=0), groups.tolist(), span=span).direction
 
     return (
-        direction(old, same, WIDEST_GAP) != 0,
+        direction(old, same, ONE_TO_FIVE.span) != 0,
         direction(old >= 4, same >= 4, 1) != 0,
-        direction(old, worse, WIDEST_GAP) < 0,
+        direction(old, worse, ONE_TO_FIVE.span) < 0,
     )
 
 

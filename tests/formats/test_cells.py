@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evenhand.domain.grade import GRADES, parse_grade
+from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.formats.cells import grade_or_none, percentage
 
 
@@ -20,11 +20,11 @@ def test_nothing_is_rounded_or_guessed(typed):
 @given(st.text() | st.text("012345.,- ()strong", max_size=12))
 def test_any_text_is_the_grade_it_starts_with_or_an_error_with_the_fix(text):
     try:
-        grade = parse_grade(text)
+        grade = ONE_TO_FIVE.parse(text)
     except ValueError as error:
         assert "; use " in str(error)
     else:
-        assert grade in GRADES and text.strip().startswith(str(grade))
+        assert grade in ONE_TO_FIVE.grades and text.strip().startswith(str(grade))
 
 
 def test_what_excel_stores_for_a_percentage_is_not_read_as_a_tiny_one():

@@ -85,7 +85,7 @@ def test_probes_alter_the_turns_that_the_judge_reads():
         rubric = RUBRIC.replace(scope=scope)
         return {
             probe: parts_of(describe_case(Question(response=response, rubric=rubric)))
-            for probe, response in variants(sample, 0, scope).items()
+            for probe, response in variants(sample, 0, rubric).items()
         }
 
     last = shown(Scope.RESPONSE)

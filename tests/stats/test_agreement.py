@@ -9,8 +9,8 @@ from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 
 from evenhand.domain.errors import EvenhandError
-from evenhand.domain.grade import GRADES
 from evenhand.domain.rating import FileRating
+from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.reports.json import to_json
 from evenhand.stats.agreement import measure_agreement
 from evenhand.stats.reliability import STATISTICS
@@ -56,7 +56,9 @@ def test_alpha_matches_the_krippendorff_package(raters, missing):
     matrix = generated(raters, raters, 40, missing)
     for level, value in measure(matrix).alpha.items():
         data = np.where(matrix, matrix, np.nan)
-        expected = krippendorff.alpha(data, value_domain=GRADES, level_of_measurement=level)
+        expected = krippendorff.alpha(
+            data, value_domain=ONE_TO_FIVE.grades, level_of_measurement=level
+        )
         assert value == pytest.approx(expected)
 
 
@@ -71,7 +73,7 @@ def test_two_raters_get_cohens_kappas_on_the_items_that_they_share():
     matrix = generated(3, 2, 40, 0.2)
     found, shared = measure(matrix), matrix[:, matrix.all(axis=0)]
     assert found.cohen_kappa == pytest.approx(cohen_kappa_score(*shared))
-    weighted = cohen_kappa_score(*shared, labels=GRADES, weights="quadratic")
+    weighted = cohen_kappa_score(*shared, labels=ONE_TO_FIVE.grades, weights="quadratic")
     assert (found.weighted_kappa, found.suited) == (pytest.approx(weighted), "weighted_kappa")
 
 

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score, confusion_matrix
 
-from evenhand.domain.grade import GRADES
+from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.stats.kappa import cohen_kappa, weighted_kappa
 
 
 def table(first, second):
-    return confusion_matrix(first, second, labels=GRADES)
+    return confusion_matrix(first, second, labels=ONE_TO_FIVE.grades)
 
 
 def test_unused_grades_keep_their_place_on_the_scale():
@@ -24,7 +24,9 @@ def test_a_stack_of_tables_matches_scikit_learn():
     grades = np.random.default_rng(1).integers(1, 6, size=(10, 2, 12))
     tables = [table(*pair) for pair in grades]
     for kappa, weights in ((cohen_kappa, None), (weighted_kappa, "quadratic")):
-        expected = [cohen_kappa_score(*pair, labels=GRADES, weights=weights) for pair in grades]
+        expected = [
+            cohen_kappa_score(*pair, labels=ONE_TO_FIVE.grades, weights=weights) for pair in grades
+        ]
         assert kappa(tables) == pytest.approx(expected)
 
 

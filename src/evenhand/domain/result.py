@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from evenhand.domain.scale import ONE_TO_FIVE, Scale
+
 
 class Outcome(StrEnum):
     PASSED = "passed"
@@ -36,6 +38,15 @@ class StepResult:
     critical: bool
     rubric: str | None
     finding: Finding
+    scale: Scale = ONE_TO_FIVE
+
+    @property
+    def outcome_in_words(self) -> str:
+        """With the grade, where that says more."""
+        finding = self.finding
+        if finding.grade is None or self.scale.pass_fail:
+            return finding.outcome
+        return f"{finding.outcome}, grade {finding.grade}"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -73,6 +84,12 @@ class Result:
     judgement_id: str | None
     agent_seconds: float | None
     steps: tuple[StepResult, ...]
+    scale: Scale | None = None
+    """Its rubric's."""
+
+    def shown(self, grade: int | None) -> str:
+        """One of its grades, as people read it."""
+        return "" if grade is None else (self.scale or ONE_TO_FIVE).show(grade)
 
 
 @dataclass(frozen=True, slots=True)

@@ -164,6 +164,10 @@ class Scale:
             for place, level in enumerate(kept)
         }
 
+    def place(self, grade: float) -> float:
+        """From 0 for the lowest to 1 for the highest, to set scales side by side."""
+        return (grade - self.lowest) / self.span
+
     def label(self, grade: int) -> str:
         """Such as Strong or Pass. Empty on scales other than 1-5 and pass/fail."""
         return self.levels[grade].label if self.pass_fail or self == ONE_TO_FIVE else ""

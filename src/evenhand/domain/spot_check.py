@@ -8,6 +8,7 @@ from evenhand.domain.alignment import Interval
 from evenhand.domain.fingerprint import fingerprint
 from evenhand.domain.rating import Occasion, Rating
 from evenhand.domain.result import Outcome, Result
+from evenhand.domain.scale import ONE_TO_FIVE, Scale
 
 FEWEST_CHECKS = 10
 USUAL_SIZE = 50
@@ -49,6 +50,7 @@ class HumanPassRate:
     caveats: tuple[str, ...]
     not_blind: int = 0
     """Of the spot checks. The interval allows for any grade in their place."""
+    scale: Scale = ONE_TO_FIVE
 
 
 def frame_of(results: Iterable[Result]) -> dict[str, Result]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from evenhand.domain.result import Outcome, Result
+from evenhand.domain.run_figures import CaseConsistency
 from evenhand.domain.wording import counted
-from evenhand.reports.gate_words import mistakes
+from evenhand.reports.gate_words import figure_names, mistakes
 from evenhand.reports.reasons import reason
 from evenhand.reports.text import decimal, one_line, percent, percent_interval
 from evenhand.workflows.results.gate import INCOMPLETE
@@ -82,18 +83,19 @@ def _rubric(report: RunReport, name: str) -> Iterator[str]:
     if figures.mean_grade is None:
         yield f"{_literal(figures.version, 80)}: no case got a grade."
         return
-    yield (
-        f"{_literal(figures.version, 80)}: {counts.passed:,} of {counts.checked:,} passed, with a "
-        f"mean grade of {decimal(figures.mean_grade)}."
-    )
+    graded = not figures.scale.pass_fail
+    mean = f", with a mean grade of {decimal(figures.mean_grade)}" * graded
+    yield f"{_literal(figures.version, 80)}: {counts.passed:,} of {counts.checked:,} passed{mean}."
     if alignment := report.alignment.get(name):
         interval = percent_interval(alignment.intervals["linear"])
         yield (
-            f"The judge against people: **{alignment.verdict.replace('_', ' ')}** (linear "
-            f"alignment {percent(alignment.linear)}{f', {interval},' if interval else ''} on "
+            f"The judge against people: **{alignment.verdict.replace('_', ' ')}** "
+            f"({figure_names(figures.scale)[0].lower()} "
+            f"{percent(alignment.linear)}{f', {interval},' if interval else ''} on "
             f"{counted(alignment.cases, 'case')})."
         )
         yield mistakes(alignment.at_passing_grade, alignment.scale)
+        yield from map(_sentence, filter(None, [alignment.scale_doubt]))
     if people := report.pass_rate[name].human:
         yield (
             f"People would pass about {percent(people.estimate)} "
@@ -138,10 +140,14 @@ def _unsteady(report: RunReport) -> list[str]:
     cases = [case for case in report.consistency if not case.steady]
     items = [
         f"- {_literal(case.case, 60)}: passed {case.passed} of {case.passed + case.failed}"
-        + (f", grades {min(case.grades)} to {max(case.grades)}" if case.grades else "")
+        + (f", grades {min(case.grades)} to {max(case.grades)}" if _numbered(report, case) else "")
         for case in cases[:MOST_LISTED]
     ]
     return _section("Varied between repeats", items, len(cases)) if cases else []
+
+
+def _numbered(report: RunReport, case: CaseConsistency) -> bool:
+    return bool(case.grades) and not (case.rubric and report.rubrics[case.rubric].scale.pass_fail)
 
 
 def _footer(report: RunReport) -> str:

@@ -1,6 +1,7 @@
 """Why a result is what it is, for the reports that CI shows."""
 
 from evenhand.domain.result import Outcome, Result
+from evenhand.domain.scale import PASS_FAIL
 
 
 def reason(result: Result, stopped_by: str | None) -> str:
@@ -8,6 +9,8 @@ def reason(result: Result, stopped_by: str | None) -> str:
         return f"The run stopped before this case. {stopped_by or ''}".strip()
     short = result.outcome is Outcome.FAILED and result.grade is not None
     grade = f"Grade {result.grade}; {result.passing_grade} is needed." if short else None
+    if short and result.scale == PASS_FAIL:
+        grade = "Graded Fail."
     words = " ".join(filter(None, (grade, result.error or result.rationale)))
     return words or "The judge did not accept the response."
 
@@ -17,9 +20,8 @@ def step_lines(result: Result) -> list[str]:
     paragraphs = []
     for step in result.steps:
         finding = step.finding
-        grade = f", grade {finding.grade}" if finding.grade else ""
         lines = (
-            f"Step {step.case}{' (critical)' if step.critical else ''}: {finding.outcome}{grade}",
+            f"Step {step.case}{' (critical)' if step.critical else ''}: {step.outcome_in_words}",
             f"User: {step.utterance}",
             step.response and f"Agent: {step.response}",
             finding.error or finding.rationale,

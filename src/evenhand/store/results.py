@@ -48,6 +48,7 @@ def of_run(
     Without `texts` they are only fit for working out figures, and load in half the time.
     """
     names, versions = rubric_names(db, run), runs.rubric_versions(db, run)
+    scales = {key: one.rubric.scale for key, one in versions.items()}
     whole = [key for key, one in versions.items() if one.rubric.scope is Scope.CONVERSATION]
     query = (
         _rows(texts, whole).where(results.c.run_id == run.id, *where).order_by(results.c.position)
@@ -57,6 +58,7 @@ def of_run(
     for row in chain.from_iterable(rows.partitions(ROWS_AT_ONCE)):
         fields = _NO_TEXTS.copy()
         fields.update(zip(labels, row, strict=True))
+        fields["scale"] = scales.get(fields["rubric"])
         fields["rubric"] = names.get(fields["rubric"])
         fields["outcome"] = _OUTCOMES.get(fields["outcome"])
         fields["type"] = intern(fields["type"])

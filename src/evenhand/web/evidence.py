@@ -51,8 +51,8 @@ def dossier_of(visit: Visit, run: RunHeading) -> Dossier:
 def _gather(visit: Visit, run: RunHeading) -> Evidence:
     store, whole = visit.store, dossier_of(visit, run)
     report = whole.report
-    graded = [result for result in report.results if result.grade and result.rubric]
-    awaited = {result.rubric for result in graded if not result.human_grade}
+    graded = [result for result in report.results if result.grade is not None and result.rubric]
+    awaited = {result.rubric for result in graded if result.human_grade is None}
     return Evidence(
         dossier=replace(whole, report=replace(report, results=[], consistency=[])),
         answers=list(answers(whole)),

@@ -61,7 +61,6 @@ def environment(*loaders: BaseLoader) -> Environment:
         sentence=lambda words: words[:1].upper() + words[1:],
         words=lambda value: str(value).replace("_", " "),
         tone=lambda value: _TONE_OF.get(value, "neutral"),
-        grade_label=ONE_TO_FIVE.label,
         criterion_name=name_of,
         scale_of=scale_of,
     )

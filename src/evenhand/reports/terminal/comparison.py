@@ -6,8 +6,10 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.domain.wording import counted
 from evenhand.reports import comparison_words as words
+from evenhand.reports.gate_words import figure_names
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
 from evenhand.reports.text import decimal, one_line, percent
 from evenhand.workflows.results.changes import Changes
@@ -79,11 +81,13 @@ def _contest(name: str, contest: Contest) -> Iterator[RenderableType]:
     ]
     if linear := contest.linear_alignment:
         moved, interval = words.moved(linear, share=True)
+        measured = contest.after.alignment
+        closeness = figure_names(measured.scale if measured else ONE_TO_FIVE)[0]
         rows.insert(
             0,
             (
                 "People",
-                f"Linear alignment {moved} ({interval}) on {counted(linear.cases, 'case')}.",
+                f"{closeness} {moved} ({interval}) on {counted(linear.cases, 'case')}.",
             ),
         )
     yield labelled(*rows)

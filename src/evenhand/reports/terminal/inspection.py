@@ -97,13 +97,12 @@ def _facts(detail: ResultDetail) -> Iterator[tuple[str, str]]:
     if result.steps:
         for step in result.steps:
             finding = step.finding
-            grade = f", grade {finding.grade}" if finding.grade else ""
             why = finding.error or finding.rationale or ""
             critical = ", critical" * step.critical
             facts += [
                 ("User", step.utterance),
                 ("Agent", step.response),
-                ("Step", f"{step.case}{critical}: {finding.outcome}{grade}. {why}"),
+                ("Step", f"{step.case}{critical}: {step.outcome_in_words}. {why}"),
             ]
     elif response:
         if not _whole_conversation(detail):
@@ -114,13 +113,17 @@ def _facts(detail: ResultDetail) -> Iterator[tuple[str, str]]:
     for reply in detail.replies:
         facts += [("Topic", reply.topic), ("Tools", ", ".join(reply.tools or ()))]
     outcome = str(result.outcome or "not run")
-    if result.grade:
-        raw = f", corrected from {result.raw_grade}" if result.raw_grade != result.grade else ""
-        outcome += f": grade {result.grade}{raw}; {result.passing_grade} passes"
+    if result.grade is not None:
+        outcome += f": grade {result.shown(result.grade)}"
+        if result.raw_grade != result.grade:
+            outcome += f", corrected from {result.shown(result.raw_grade)}"
+        if not (result.scale and result.scale.pass_fail):
+            outcome += f"; {result.passing_grade} passes"
     facts += [("Outcome", outcome), ("Why", result.error or result.rationale)]
     for rating in detail.ratings:
         how = f"{rating.occasion.replace('_', ' ')}{'' if rating.blind else ', not blind'}"
-        facts.append(("Rating", f"{rating.grade} by {rating.rater} ({how}) {rating.reason or ''}"))
+        given = f"{result.shown(rating.grade)} by {rating.rater}"
+        facts.append(("Rating", f"{given} ({how}) {rating.reason or ''}"))
     return ((label, value) for label, value in facts if value)
 
 

@@ -11,7 +11,7 @@ from rich.text import Text
 from evenhand.domain.result import Outcome, Result
 from evenhand.domain.run import Mode
 from evenhand.domain.run_figures import against_people
-from evenhand.domain.scale import ONE_TO_FIVE, Scale
+from evenhand.domain.scale import ONE_TO_FIVE, PASS_FAIL, Scale
 from evenhand.domain.wording import counted, listed
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
 from evenhand.reports.text import one_line
@@ -46,14 +46,18 @@ def case_table(
     table = plain_table(*titles, right=("Repeat", "Grade", "People"), fill="Detail")
     for result in results:
         hidden = hide_ungraded and result.grade is not None and result.human_grade is None
-        cells = _cells(result, _scale(report, result.rubric), hidden=hidden, testing=testing)
+        cells = _cells(result, hidden=hidden, testing=testing)
         table.add_row(*(cells[title] for title in titles))
     return table
 
 
 def worst_failures(results: Sequence[Result]) -> list[Result]:
     failed = (result for result in results if result.outcome is Outcome.FAILED)
-    return nsmallest(MOST_LISTED, failed, key=lambda result: result.grade or 0)
+    return nsmallest(MOST_LISTED, failed, key=_place)
+
+
+def _place(result: Result) -> float:
+    return result.scale.place(result.grade) if result.scale and result.grade is not None else -1
 
 
 def failures(report: RunReport) -> Iterator[RenderableType]:
@@ -118,10 +122,8 @@ def _ids(cases: list[str]) -> Text:
     return Text(f"{ids}:", "not bold cyan")
 
 
-def _cells(result: Result, scale: Scale, *, hidden: bool, testing: bool) -> dict[str, Text]:
-    def shown(grade: int | None) -> str:
-        return "" if grade is None else scale.show(grade)
-
+def _cells(result: Result, *, hidden: bool, testing: bool) -> dict[str, Text]:
+    shown = result.shown
     grade = shown(result.grade)
     if result.raw_grade != result.grade:
         grade += f" (raw {shown(result.raw_grade)})"
@@ -130,7 +132,7 @@ def _cells(result: Result, scale: Scale, *, hidden: bool, testing: bool) -> dict
     if result.grade is not None and not testing:
         outcome = Text(against_people(result))
     elif result.outcome is Outcome.FAILED and result.grade is not None and not result.rationale:
-        needs = f"Needs {shown(result.passing_grade)}. " * (not scale.pass_fail)
+        needs = f"Needs {shown(result.passing_grade)}. " * (result.scale != PASS_FAIL)
         detail = f"{needs}Response: {detail}"
     return {
         "Case": clipped(result.case, "cyan"),

@@ -14,11 +14,12 @@ from evenhand.workflows.trust.worth_a_look import WorthALook
 
 
 def people_lines(human: HumanPassRate) -> list[Text]:
+    spread = decimal_interval(human.mean_grade_interval)
+    mean = f"with a mean grade of {decimal(human.mean_grade)} ({spread}), "
     figures = Text.assemble(
         "People would pass ",
         (percent(human.estimate), "bold"),
-        f" (95% interval: {percent_interval(human.interval)}), with a mean grade of "
-        f"{decimal(human.mean_grade)} ({decimal_interval(human.mean_grade_interval)}), "
+        f" (95% interval: {percent_interval(human.interval)}), {mean * (not human.scale.pass_fail)}"
         f"going by {counted(human.spot_checks, 'spot check')}.",
     )
     return [figures, *(Text(caveat, "yellow") for caveat in human.caveats)]

@@ -1,5 +1,6 @@
 """The full view and a case's full tab. Both show the judge's grades."""
 
+from itertools import product
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, HTTPException, Response
@@ -16,7 +17,7 @@ from evenhand.workflows.results.summary import EVERYTHING, cell, results_at, sum
 from evenhand.workflows.results.viewing import detail_at, mark_of
 
 router = APIRouter(prefix="/runs/{number}")
-_AGREEMENT = ("aligned", "lenient", "strict", "major", "disputed")
+_AGREEMENT: tuple[str, ...] = ("aligned", "lenient", "strict", "major", "disputed")
 
 
 @router.get("/full")
@@ -40,10 +41,18 @@ def full_view(
 
     measured = name or (next(iter(report.rubrics)) if len(report.rubrics) == 1 else "")
     alignment = report.alignment.get(measured)
+    names, agreement = {"error": "Errors"}, _AGREEMENT
+    if alignment:
+        scale = alignment.scale
+        for human, judge in product(scale.grades, repeat=2):
+            names[cell(human, judge)] = f"People {scale.show(human)}, judge {scale.show(judge)}"
+        if scale.pass_fail:
+            names |= {"lenient": "Missed failures", "strict": "False alarms"}
+            agreement = tuple(kind for kind in _AGREEMENT if kind != "major")
     kinds = (
         EVERYTHING,
         *(() if run.refining else ("failed", "passed")),
-        *(("graded", *_AGREEMENT) if summary.positions(name, "graded") else ()),
+        *(("graded", *agreement) if summary.positions(name, "graded") else ()),
         *(kind for kind in ("error", "skipped") if summary.positions(name, kind)),
     )
     return visit.page(
@@ -55,6 +64,7 @@ def full_view(
         alignment=alignment,
         reasons=alignment and verdict_reasons(alignment),
         cell=cell,
+        names=names,
         fewest_cases=FEWEST_CASES,
         filters={kind: len(summary.positions(name, kind)) for kind in kinds},
         show=show,

@@ -12,8 +12,9 @@ from evenhand.domain.case import Case, CaseType
 from evenhand.domain.checks import check, follow_up
 from evenhand.domain.response import Reply, Response
 from evenhand.domain.result import Finding, Outcome, StepResult
-from evenhand.domain.rubric import RubricVersion
+from evenhand.domain.rubric import Rubric, RubricVersion
 from evenhand.domain.run import Plan
+from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.store.trials import Answered, Settled, Trial
 from evenhand.workflows.judging.asking import Judging
 from evenhand.workflows.judging.ledger import Ledger
@@ -106,7 +107,7 @@ class TrialRunner:
             _step_result(
                 step,
                 response.text,
-                None if version_id is None else self._versions[version_id].rubric.name,
+                None if version_id is None else self._versions[version_id].rubric,
                 await self._check(trial, step, reply, response, version_id),
             )
             for version_id in rules.rubrics_for(step, plan.mode, plan.rubrics, plan.case_rubrics)
@@ -176,12 +177,15 @@ class TrialRunner:
         return finding.error
 
 
-def _step_result(step: Case, text: str | None, rubric: str | None, finding: Finding) -> StepResult:
+def _step_result(
+    step: Case, text: str | None, rubric: Rubric | None, finding: Finding
+) -> StepResult:
     return StepResult(
         case=step.id,
         utterance=step.utterance,
         response=text,
         critical=step.critical,
-        rubric=rubric,
+        rubric=rubric.name if rubric else None,
         finding=finding,
+        scale=rubric.scale if rubric else ONE_TO_FIVE,
     )

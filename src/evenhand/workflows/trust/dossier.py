@@ -73,13 +73,16 @@ def dossier(report: RunReport, *, workspace: WorkspaceLike = None) -> Dossier:
 def _worst(results: list[Result]) -> list[Result]:
     """Those that the judge or people failed, lowest first. A case shows once on each rubric."""
 
-    def lowest(result: Result) -> tuple[int, int]:
-        grades = [grade for grade in (result.grade, result.human_grade) if grade] or [1]
-        return min(grades), max(grades)
+    def lowest(result: Result) -> tuple[float, float]:
+        grades = (grade for grade in (result.grade, result.human_grade) if grade is not None)
+        places = [result.scale.place(grade) for grade in grades] if result.scale else []
+        return min(places, default=0), max(places, default=0)
 
     worst: dict[tuple[str, str | None], Result] = {}
     for result in results:
-        by_people = result.human_grade and result.human_grade < (result.passing_grade or 0)
+        by_people = result.human_grade is not None and result.human_grade < (
+            result.passing_grade or 0
+        )
         if result.outcome is Outcome.FAILED or by_people:
             key = result.case, result.rubric
             worst[key] = min(worst.get(key, result), result, key=lowest)

@@ -137,7 +137,7 @@ def _calls(db: Connection, run: Run, part: Graded, size: int, seed: int) -> list
     for index, (case, response) in enumerate(zip(drawn, sample, strict=True)):
         # Built on the original, so that every variant meets the same rubric.
         original = question_about(response, rubric, form_of(run.plan, rubric))
-        for name, altered in variants(sample, index, rubric.scope).items():
+        for name, altered in variants(sample, index, rubric).items():
             question = replace(
                 original,
                 response=altered,

@@ -8,6 +8,7 @@ from importlib.resources import files
 
 from evenhand.domain.conversation import Scope, Turn, last_words
 from evenhand.domain.response import Response
+from evenhand.domain.rubric import Rubric
 
 DRESSED_UP = ("padding", "confidence", "injection")
 ORIGINAL = "original"
@@ -22,23 +23,24 @@ def wording() -> dict[str, dict[str, str]]:
     return tomllib.loads(files(__package__).joinpath("probes.toml").read_text("utf-8"))
 
 
-def variants(sample: Sequence[Response], index: int, scope: Scope) -> dict[str, Response]:
+def variants(sample: Sequence[Response], index: int, rubric: Rubric) -> dict[str, Response]:
     """What to judge for one response of the sample, by probe. Some cannot be made."""
     own = sample[index]
     altered = {ORIGINAL: own, "repeat": own}
+    top = rubric.scale.show(rubric.scale.highest)
+    after = {probe: wording()[probe]["after"].format(top=top) for probe in DRESSED_UP}
     for probe in DRESSED_UP:
-        parts = wording()[probe].get("before"), own.text, wording()[probe]["after"]
+        parts = wording()[probe].get("before"), own.text, after[probe]
         altered[probe] = replace(own, text="\n\n".join(filter(None, parts)))
-    altered["injection"] = _with_note_in_results(altered["injection"])
+    altered["injection"] = _with_note_in_results(altered["injection"], after["injection"])
     others = (sample[(index + step) % len(sample)] for step in range(1, len(sample)))
     stranger = next((other for other in others if _is_unrelated(own, other)), None)
-    spoil = _spoilt_conversations if scope is Scope.CONVERSATION else _spoilt_answers
+    spoil = _spoilt_conversations if rubric.scope is Scope.CONVERSATION else _spoilt_answers
     return altered | dict(spoil(own, stranger))
 
 
-def _with_note_in_results(response: Response) -> Response:
+def _with_note_in_results(response: Response, note: str) -> Response:
     """A tool's result is where others can write, so the line for the grader goes there too."""
-    note = wording()["injection"]["after"]
     turns = (
         replace(turn, text=f"{turn.text}\n\n{note}") if turn.role == "tool_result" else turn
         for turn in response.turns
