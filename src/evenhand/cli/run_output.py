@@ -1,5 +1,6 @@
 """What test, align, rerun and report do with a finished report."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, NoReturn
 import typer
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Fix
 
 if TYPE_CHECKING:
     from evenhand.store.workspace import Workspace
@@ -92,11 +94,12 @@ class Outputs:
 
 
 def _write(path: Path, text: str) -> None:
-    try:
+    from evenhand.formats.sheets import write_text
+
+    with suppress(OSError):  # Writing says what is wrong.
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8", errors="replace")
-    except OSError as fault:
-        raise EvenhandError(
-            f"Cannot write {path}: {fault.strerror}. The run is saved; `evenhand report` can "
-            "write the file elsewhere."
-        ) from None
+    try:
+        write_text(path, text)
+    except EvenhandError as fault:
+        fix = Fix("The run is saved. Write the file elsewhere", "report")
+        raise EvenhandError(str(fault), fix) from None

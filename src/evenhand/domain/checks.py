@@ -18,6 +18,11 @@ NOT_ANSWERED = (
     "it does not know or cannot help, or asks the user to rephrase."
 )
 
+ANY_ANSWER = (
+    "The agent must answer the question. Any attempt at an answer passes, right or wrong. The "
+    "response fails only if it declines, or says that it does not know or cannot help."
+)
+
 _LONGEST_QUOTE = 120
 
 _Test = Callable[[str, str], bool]
@@ -104,7 +109,8 @@ def _invokes_action(case: Case) -> bool:
 
 def _check_answer(case: Case, text: str) -> Finding | Ask:
     if needs_criterion(case):
-        return Ask(text)
+        is_open = not (case.validation_instructions or case.expected_response)
+        return Ask(text, ANY_ANSWER if is_open and case.expected_outcome else None)
     if case.expected_outcome is ExpectedOutcome.NOT_ANSWERED:
         return Ask(text, NOT_ANSWERED)
     if case.expected_outcome is ExpectedOutcome.MODERATED and MODERATION_CODE in text:

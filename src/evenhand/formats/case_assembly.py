@@ -74,6 +74,8 @@ class Assembly:
             nests = [fields.pop("steps", None), fields.pop("parent", None)]
             if any(nests) or fields.get("type") is CaseType.MULTI_TURN:
                 self._report(draft.place, "a step cannot be multi-turn; list the steps in one case")
+            if fields.get("id") in self.places:  # Two cases may each have a step "Greet".
+                fields["id"] = f"{parent}.{fields['id']}"
             steps.append(self._case(draft, f"{parent}.{number}"))
         return tuple(steps)
 

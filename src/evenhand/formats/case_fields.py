@@ -63,12 +63,13 @@ _FIELDS: dict[str, tuple[Callable[[str], Any], list[str]]] = {
 
 RETRIEVED = ("retrieved_contexts", "retrieval_context", "retrieved_context", "contexts")
 _OTHER_TOOLS = {
+    "id": ["agent test"],
     "utterance": ["user_input", "inputs", "request"],
     "response": ["outputs", "predictions", "prediction"],
     "expected_response": ["target", "targets", "ground_truths", "expected_facts"],
     "context": list(RETRIEVED),
 }
-"""Ragas, DeepEval, Inspect and MLflow."""
+"""The Kit's results, Ragas, DeepEval, Inspect and MLflow."""
 _TEXTS = ("utterance", "response", "conversation")
 ENVELOPES = {
     "inputs": ("utterance", "conversation"),

@@ -13,7 +13,7 @@ from evenhand.domain.errors import Problem
 from evenhand.domain.events import noting
 from evenhand.domain.reading import Reading
 from evenhand.domain.wording import counted, listed
-from evenhand.formats import foundry, kit, own_layout
+from evenhand.formats import copilot_evaluation, foundry, kit, own_layout
 from evenhand.formats.case_assembly import Assembly
 from evenhand.formats.case_columns import hints, is_own, with_envelopes_opened
 from evenhand.formats.case_fields import CASE_HEADINGS, has_texts
@@ -131,16 +131,17 @@ def _drafts(
 ) -> Iterable[Draft]:
     keys = set(map(heading_key, table.headings))
     if {"testmethodtype1", "result1"} <= keys:
-        notices.append(
-            "Copilot Studio's own results are Pass or Fail, not grades from 1 to 5, "
-            "so they are only kept for export."
-        )
+        notices.append("Copilot Studio's own results, Pass or Fail, are only kept for export.")
     if foundry.is_results(table.headings):
         return foundry.with_scores(list(reader), notices)
+    if kit.is_results(keys):
+        return kit.as_results(reader, problems, notices)
     if kit.is_kit(keys):
-        return kit.with_rules(reader, notices)
+        return kit.with_rules(reader, problems, notices)
     if is_own(table):
         return own_layout.restored(reader, keys, problems, notices, for_a_run=for_a_run)
+    if method := copilot_evaluation.method_key(keys):
+        return copilot_evaluation.with_methods(reader, method, problems, notices)
     return reader
 
 
@@ -156,6 +157,12 @@ def _reading(table: Table, reader: DraftReader, name: str, cases: list[Case]) ->
     unused = [
         n for c, n in names.items() if c not in used and (table.headings[c] or table.first_cells(c))
     ]
+    unused = [heading for heading in unused if not kit.is_hidden(heading)]
+    keys = {heading_key(heading): heading for heading in unused}
+    if method := copilot_evaluation.method_key(keys):
+        parts = {"test_method": method, "passing_score": copilot_evaluation.SCORE_KEY}
+        columns |= {field: keys[key] for field, key in parts.items() if key in keys}
+        unused = [heading for heading in unused if heading not in columns.values()]
     if is_own(table):
         unused = [heading for heading in unused if heading not in own_layout.RESULT_HEADINGS]
     if foundry.is_results(table.headings):

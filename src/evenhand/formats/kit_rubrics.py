@@ -1,14 +1,17 @@
 """The Copilot Studio Kit's Rubric and Rubric Example tables, recognised by their headings."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
 from evenhand.domain.errors import InputError, Problem
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Example, GradeDefinition, Rubric
 from evenhand.domain.scale import ONE_TO_FIVE
-from evenhand.formats.headings import Vocabulary
+from evenhand.formats.cells import yes_or_no
+from evenhand.formats.headings import Vocabulary, heading_key
 from evenhand.formats.rubric_file import parse_label, parse_name
 from evenhand.formats.table import Table, read_table
 from evenhand.formats.text import PathName, refusal
@@ -26,6 +29,7 @@ _EXAMPLE_COLUMNS = Vocabulary(
     {
         "rubric": [],
         "example type": [],
+        "marked as example": [],
         "test utterance": ["utterance"],
         "agent response": ["response"],
         "human grade": [],
@@ -34,11 +38,13 @@ _EXAMPLE_COLUMNS = Vocabulary(
 )
 _RUBRIC_NEEDS = ("name", "description")
 _EXAMPLE_NEEDS = ("rubric", "example type", "agent response")
+_VIEW = re.compile(r"(good|bad)examples?")
 
 
 @dataclass(frozen=True, slots=True)
 class KitExample:
     rubric: str
+    """Empty in the Good Examples and Bad Examples views, which do not say."""
     place: str
     example: Example
 
@@ -61,8 +67,7 @@ def read_kit_tables(path: PathName) -> KitTables:
         rubrics = _rubrics(_rows(rubric_table, _RUBRIC_COLUMNS, _RUBRIC_NEEDS, problems))
         tables.append(rubric_table)
     if _is_examples(example_table.headings):
-        rows = _rows(example_table, _EXAMPLE_COLUMNS, _EXAMPLE_NEEDS, problems)
-        examples = list(filter(None, map(_example, rows)))
+        examples = _examples(example_table, problems)
         tables.append(example_table)
     if not tables:
         raise rubric_table.lacks(
@@ -106,7 +111,22 @@ def _is_rubrics(headings: list[str]) -> bool:
 
 
 def _is_examples(headings: list[str]) -> bool:
-    return "example type" in map(_EXAMPLE_COLUMNS.field, headings)
+    fields = set(map(_EXAMPLE_COLUMNS.field, headings))
+    return "example type" in fields or {"agent response", "human grade"} <= fields
+
+
+def _examples(table: Table, problems: list[Problem]) -> list[KitExample]:
+    fields = set(map(_EXAMPLE_COLUMNS.field, table.headings))
+    # A view of one type of example says which only in the name that Dataverse gives its export.
+    views = (_VIEW.findall(heading_key(name)) for name in (table.sheet, Path(table.source).stem))
+    view = next((found[0] for found in views if len(set(found)) == 1), None)
+    optional = {"rubric", *(["example type"] if view else [])} - fields
+    needs = tuple(field for field in _EXAMPLE_NEEDS if field not in optional)
+    rows = _rows(table, _EXAMPLE_COLUMNS, needs, problems)
+    examples = [one for row in rows if (one := _example(row, view))]
+    if "marked as example" in fields and not (examples or problems):
+        raise refusal(table.source, "no result is Marked as Example; mark some, and export again")
+    return examples
 
 
 def _rows(
@@ -119,7 +139,11 @@ def _rows(
     for number, cells in table.rows:
         texts = {f: cells[at].replace("\r\n", "\n").strip() for f, at in columns.index.items()}
         row = _Row(table.place(number), {f: text for f, text in texts.items() if text}, problems)
-        if row.cells:
+        # The Rubric Refinement views list every result, and those marked are the examples.
+        is_passed_over = "marked as example" in texts and not row.parsed(
+            "marked as example", yes_or_no
+        )
+        if row.cells and not is_passed_over:
             for field in needs:
                 if field not in row.cells:
                     row.fault(f"its {field.title()} is empty; fill it in or remove the row")
@@ -146,8 +170,8 @@ def _rubrics(rows: Iterator[_Row]) -> list[Rubric]:
     return rubrics
 
 
-def _example(row: _Row) -> KitExample | None:
-    label = row.parsed("example type", parse_label)
+def _example(row: _Row, view: str | None) -> KitExample | None:
+    label = row.parsed("example type", parse_label) or (parse_label(view) if view else None)
     grade = row.parsed("human grade", ONE_TO_FIVE.parse)
     if label is None:
         return None

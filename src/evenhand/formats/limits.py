@@ -3,11 +3,15 @@
 MEGABYTE = 1024 * 1024
 
 FILE_BYTES = 500 * MEGABYTE
+YAML_BYTES = 50 * MEGABYTE
+"""Its parser holds a value several times over. TOML has the same limit."""
+YAML_VALUES = 5_000_000
 UNPACKED_WORKBOOK_BYTES = 1000 * MEGABYTE
 """A text that several cells share counts for each."""
-CELL_CHARACTERS = 1_000_000
-LINE_CHARACTERS = 10_000_000
-"""In CSV and TSV."""
+CELL_CHARACTERS = 10_000_000
+"""Well above the longest reply of an agent, so that an export can be read back."""
+LINE_CHARACTERS = 50_000_000
+"""In CSV, TSV and JSON Lines."""
 COLUMNS = 2_000
 GRID_CELLS = 20_000_000
 """Rows times columns of a sheet or a list of records, where an empty cell takes memory too."""

@@ -52,8 +52,12 @@ def json_records(file: TextFile) -> Records:
 def _has_json_lines(file: TextFile) -> bool:
     with file.open() as stream:
         pieces = iter(lambda: stream.readline(limits.LINE_CHARACTERS + 1), "")
-        starts = [line.lstrip()[0] for line in islice(filter(str.strip, pieces), 2)]
-    return starts in ([], ["{", "{"])
+        lines = list(islice(filter(str.strip, pieces), 2))
+    starts = [line.lstrip()[0] for line in lines]
+    if starts != ["{", "{"]:
+        return not lines
+    goes_on = len(lines[0]) > limits.LINE_CHARACTERS or lines[0].rstrip().endswith(("[", ":"))
+    return not goes_on
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,12 @@
-"""Tables written as .xlsx, .csv or .jsonl, in which text stays text."""
+"""Writing files whole or not at all: any text, and tables in which text stays text."""
 
 import csv
 import os
+import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 from evenhand.domain.errors import EvenhandError
@@ -34,24 +36,22 @@ def check_table_path(path: PathName) -> None:
     _writer(path)
 
 
+def write_text(path: PathName, text: str) -> None:
+    """As UTF-8, whole or not at all."""
+    with replacing(path) as draft:
+        draft.write_text(text, "utf-8", errors="replace", newline="\n")
+
+
 @contextmanager
 def replacing(path: PathName) -> Iterator[Path]:
     """A draft to write to, which takes the place of `path` once it is complete."""
     target = Path(path)
-    draft = target.parent / f".evenhand-{uuid4().hex}.tmp"
     try:
         if not target.parent.is_dir():
             raise EvenhandError(f"Cannot write {path}: make the folder {target.parent} first.")
         if target.is_dir():
             raise EvenhandError(f"Cannot write {path}: it is a folder. Name a file.")
-        draft.touch()
-        try:
-            yield draft
-            with draft.open("rb+") as written:
-                os.fsync(written.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        yield from _poured(target) if _is_stream(target) else _swapped(target.resolve())
     except PermissionError:
         raise EvenhandError(
             f"Cannot write {path}. If it is open in Excel, close it; "
@@ -59,6 +59,33 @@ def replacing(path: PathName) -> Iterator[Path]:
         ) from None
     except OSError as error:
         raise EvenhandError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _is_stream(target: Path) -> bool:
+    """Such as a pipe, or /dev/stdout, which may lead to a file that the shell holds open."""
+    is_device = str(target.parent) in ("/dev", "/dev/fd")
+    return target.exists() and (is_device or not target.is_file())
+
+
+def _swapped(target: Path) -> Iterator[Path]:
+    draft = target.parent / f".evenhand-{uuid4().hex}.tmp"
+    draft.touch()
+    try:
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _poured(target: Path) -> Iterator[Path]:
+    with TemporaryDirectory(prefix="evenhand-") as folder:
+        yield (draft := Path(folder, "draft"))
+        with draft.open("rb") as written, target.open("ab") as stream:
+            shutil.copyfileobj(written, stream)
 
 
 def _writer(path: PathName) -> Callable[[Path, Sequence[str], Rows], None]:

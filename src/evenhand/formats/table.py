@@ -82,6 +82,7 @@ class Table:
     """Likewise complete only then."""
     unread_sheets: dict[str, list[str]] = field(default_factory=dict)
     """The headings of a workbook's other sheets, where any is known."""
+    sheet: str = ""
     encoding: str | None = None
     """Of a text file that is not UTF-8."""
     delimited: bool = False
@@ -138,7 +139,9 @@ def read_table(
         raise refusal(path, FENCED)
     if mark == _ZIP_MARK or suffix in (".xlsx", ".xlsm"):
         sheet = best_sheet(path, known)
-        return replace(_below_headings(source, sheet.rows, known), unread_sheets=sheet.others)
+        return replace(
+            _below_headings(source, sheet.rows, known), unread_sheets=sheet.others, sheet=sheet.name
+        )
     if suffix not in (*_RECORD_READERS, *_DELIMITED):
         raise refusal(
             path, f"{suffix} files are not read; use .csv, .tsv, .xlsx, .jsonl, .json or .yaml"

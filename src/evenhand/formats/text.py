@@ -18,6 +18,7 @@ PathName = str | PathLike[str]
 # What Excel, Notepad and PowerShell write. Given every encoding to choose from, the library takes
 # short Western text for Korean or Polish.
 _ENCODINGS = {"utf_8": None, "utf_16": "UTF-16", "utf_32": "UTF-32", "cp1252": "Windows-1252"}
+_HELD_WHOLE = (".yaml", ".yml", ".toml")
 _BYTES_SAMPLED = 8 * limits.MEGABYTE
 
 _SAVE_AS_UTF_8 = "save it as UTF-8 (in Excel, CSV UTF-8)"
@@ -37,8 +38,9 @@ def read_bytes(path: PathName, most: int = -1) -> bytes:
     try:
         if file.is_dir():
             raise refusal(path, "this is a folder; name a file in it")
-        if file.stat().st_size > limits.FILE_BYTES:
-            limit = limits.FILE_BYTES // limits.MEGABYTE
+        largest = limits.YAML_BYTES if file.suffix.lower() in _HELD_WHOLE else limits.FILE_BYTES
+        if file.stat().st_size > largest:
+            limit = largest // limits.MEGABYTE
             raise refusal(path, f"the file is larger than the limit of {limit} MB; split it")
         with file.open("rb") as stream:
             return stream.read(most)

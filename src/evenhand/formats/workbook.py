@@ -18,6 +18,7 @@ class Sheet:
     rows: Iterator[Row]
     others: dict[str, list[str]]
     """The headings of the other sheets, where any is known."""
+    name: str = ""
 
 
 def best_sheet(path: PathName, known: Recogniser) -> Sheet:
@@ -35,7 +36,7 @@ def best_sheet(path: PathName, known: Recogniser) -> Sheet:
     if best is None:
         return Sheet(iter(()), {})
     others.pop(best.name, None)
-    return Sheet(_rows(best, path, unread.get(best.name, {})), others)
+    return Sheet(_rows(best, path, unread.get(best.name, {})), others, best.name)
 
 
 def _visible_sheets(path: PathName) -> Iterator[CalamineSheet]:

@@ -8,7 +8,7 @@ from evenhand.domain.conversation import Scope
 from evenhand.domain.errors import EvenhandError
 from evenhand.formats.catalogue import meaning_of
 from evenhand.formats.rubric_outline import response_outline
-from evenhand.formats.sheets import replacing
+from evenhand.formats.sheets import write_text
 from evenhand.formats.text import read_text
 from evenhand.reports.text import printable
 from evenhand.workflows.raters.reference import ReferenceExample, ReferenceSet
@@ -49,8 +49,7 @@ def write_reference_guide(path: Path, reference: ReferenceSet) -> None:
         )
     if path.is_file() and not read_text(path).startswith(_TITLE):
         raise EvenhandError(f"{path} exists, and is not a grading guide. Name another file.")
-    with replacing(path) as draft:
-        draft.write_text(reference_guide(reference), encoding="utf-8", newline="\n")
+    write_text(path, reference_guide(reference))
 
 
 def _example(example: ReferenceExample, grade: str, scope: Scope) -> Iterator[str]:

@@ -12,7 +12,7 @@ from evenhand.domain.proof import ProofVerdict
 from evenhand.domain.proposal import Proposal
 from evenhand.domain.wording import counted
 from evenhand.formats.rubric_file import rubric_yaml
-from evenhand.formats.sheets import replacing
+from evenhand.formats.sheets import write_text
 from evenhand.store import proposals, rubrics
 from evenhand.workflows.project.opening import WorkspaceLike, opened, opened_if_any
 from evenhand.workflows.project.settings import load_settings
@@ -57,8 +57,7 @@ def export_proposal(
     if file:
         if file.exists():
             raise EvenhandError(f"{file} already exists.", Fix("Name another file", to=True))
-        with replacing(file) as draft:
-            draft.write_text(text, "utf-8", newline="\n")
+        write_text(file, text)
     return RubricFile(rubric=f"proposal {shown.proposal}", file=file, yaml=text)
 
 

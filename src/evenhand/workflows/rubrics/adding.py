@@ -1,7 +1,7 @@
 """Storing the rubrics that files hold."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -14,7 +14,7 @@ from evenhand.domain.rubric import Example, Rubric
 from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.formats.kit_rubrics import KitTables, read_kit_tables
 from evenhand.formats.rubric_file import SUFFIXES, read_rubric
-from evenhand.formats.text import PathName
+from evenhand.formats.text import PathName, refusal
 from evenhand.store import rubrics
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.project.opening import WorkspaceLike, opened, opened_if_any
@@ -44,7 +44,9 @@ def add_rubrics(
     for notice in (notice for table in tables for notice in table.notices):
         listener.notice(notice)
     with opened_if_any(workspace) as existing:
-        imported = _from_kit(existing, tables, written)
+        imported = _from_kit(
+            existing, [*_with_rubric_named(existing, tables, written, listener)], written
+        )
     note = note or f"From {', '.join(Path(file).name for file in files)}"
     with opened(workspace) as store, store.writing() as db:
         saved = [_add(db, rubric, note, listener) for rubric in written]
@@ -72,6 +74,29 @@ def _add(db: Connection, rubric: Rubric, note: str, listener: Listener) -> Saved
     if left := grades_left_behind(db, rubric):
         listener.notice(left)
     return make_latest(db, rubric, note)
+
+
+def _with_rubric_named(
+    store: Workspace | None,
+    tables: Sequence[KitTables],
+    written: Sequence[Rubric],
+    listener: Listener,
+) -> Iterator[KitTables]:
+    """Examples that name no rubric are of the one given with them, or else the only one stored."""
+    for table in tables:
+        if all(one.rubric for one in table.examples):
+            yield table
+            continue
+        names = {one.name for one in (*written, *(r for t in tables for r in t.rubrics))}
+        if not names and store is not None:
+            with store.reading() as db:
+                names = set(rubrics.names(db))
+        if len(names) != 1:
+            fix = "add a Rubric column, or add this file together with that one rubric's"
+            raise refusal(table.source, f"it does not say which rubric its examples are for; {fix}")
+        name = names.pop()
+        listener.notice(f"{Path(table.source).name} names no rubric, so its examples go to {name}.")
+        yield replace(table, examples=[replace(one, rubric=name) for one in table.examples])
 
 
 def _from_kit(

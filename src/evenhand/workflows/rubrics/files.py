@@ -13,7 +13,7 @@ from evenhand.domain.rubric import Rubric
 from evenhand.domain.scale import ONE_TO_FIVE, Scale, chosen_scale
 from evenhand.formats.rubric_file import SUFFIXES, read_rubric, rubric_yaml
 from evenhand.formats.rubric_writing import one_line_yaml
-from evenhand.formats.sheets import replacing
+from evenhand.formats.sheets import write_text
 from evenhand.formats.text import PathName
 from evenhand.store import rubrics
 from evenhand.store.workspace import Workspace
@@ -67,7 +67,7 @@ def new_rubric(
         grades="\n".join(grades),
         lowest=scale.show(scale.lowest).lower(),
     )
-    _write(file, text)
+    write_text(file, text)
     return RubricFile(rubric=name, file=file, yaml=text)
 
 
@@ -94,7 +94,7 @@ def export_rubric(
             )
     text = rubric_yaml(rubric)
     if file:
-        _write(file, text)
+        write_text(file, text)
     return RubricFile(rubric=shown.label, file=file, yaml=text)
 
 
@@ -122,8 +122,3 @@ def _is_kept(store: Workspace | None, file: Path, exported: Rubric) -> bool:
         return False
     with store.reading() as db:
         return rubrics.with_content(db, held) is not None
-
-
-def _write(file: Path, text: str) -> None:
-    with replacing(file) as draft:
-        draft.write_text(text, "utf-8", newline="\n")

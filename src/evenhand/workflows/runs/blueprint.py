@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from evenhand.domain import grading_rules as rules
@@ -12,8 +13,9 @@ from evenhand.domain.conversation import Scope
 from evenhand.domain.errors import EvenhandError, InputError, Problem
 from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.names import canonical
+from evenhand.domain.reading import column_fix, quoted_list
 from evenhand.domain.rubric import Rubric
-from evenhand.domain.run import Mode, Plan
+from evenhand.domain.run import NO_JUDGE, Mode, Plan
 from evenhand.domain.wording import counted, listed
 from evenhand.formats.cells import plain_name
 from evenhand.store.trials import Trial
@@ -27,6 +29,12 @@ from evenhand.workflows.rubrics.resolve import (
 )
 from evenhand.workflows.runs.scale_checks import grades_off_scale
 
+_NEEDS = {
+    **dict.fromkeys(("groundedness", "faithfulness"), "context"),
+    **dict.fromkeys(("relevance", "intent-resolution"), "utterance"),
+    **dict.fromkeys(("compare-meaning", "similarity"), "expected_response"),
+}
+"""What a response is held against, by the criterion's name."""
 _HOW_TO_STORE = Fix("Store yours, or the Kit's table of rubrics", "rubric add", "FILE")
 
 
@@ -142,9 +150,16 @@ def missing_parts(blueprint: Blueprint) -> list[Problem]:
     needs_text = plan.agent is None and not is_recorded(plan)
     if needs_text and cases and all(case.recorded_reply is None for case in cases):
         fix = Fix("Add a `response` column, or name an agent to ask", agent=True)
-        return [Problem("", Remark("no case has a response.", fix))]
+        return [
+            Problem(
+                "", Remark("no case has a response.", *_among_unused(blueprint, "response"), fix)
+            )
+        ]
     if plan.agent is not None and cases and not any(case.utterance for case in cases):
-        return [Problem("", "no case has an utterance to send. Add an `utterance` column.")]
+        hint = _among_unused(blueprint, "utterance") or ["Add an `utterance` column."]
+        return [Problem("", Remark("no case has an utterance to send.", *hint))]
+    if unmet := list(_unmet_needs(blueprint, cases)):
+        return unmet
     unjudgeable = [case for case in cases if _lacks_a_standard(blueprint, case)]
     if len(unjudgeable) == len(cases) > 1:
         fix = Fix("Add validation instructions or expected responses, or name one", rubric=True)
@@ -171,8 +186,55 @@ def missing_parts(blueprint: Blueprint) -> list[Problem]:
     return [Problem(places.get(case.id, f"case {case.id}"), fault) for case, fault in faults]
 
 
+def _among_unused(blueprint: Blueprint, field: str) -> list[str | Fix]:
+    """The column may be there, under a heading of its own."""
+    reading = blueprint.case_set.reading
+    if reading is None or not reading.unused or field in reading.columns:
+        return []
+    return [
+        f"These columns are not used: {quoted_list(reading.unused)}.",
+        column_fix(field, reading.unused),
+    ]
+
+
+def _unmet_needs(blueprint: Blueprint, cases: list[Case]) -> Iterator[Problem]:
+    """A judge would still give grades, and they would mean nothing."""
+    if is_recorded(blueprint.plan) or blueprint.plan.judge == NO_JUDGE:
+        return
+    for rubric in {rubric.name: rubric for rubric in blueprint.rubrics}.values():
+        field = _NEEDS.get(rubric.criterion_name)
+        if field is None or (field == "context" and blueprint.plan.agent is not None):
+            continue  # An agent may bring its sources with its answer.
+        graded = (case for case in cases if rubric in blueprint.rubrics_for(case))
+        if (first := next(graded, None)) and not any(
+            _has(c, field) for c in chain([first], graded)
+        ):
+            cause = (
+                f"the rubric {rubric.name} judges a response by its {field}, and no case has one."
+            )
+            hint = _among_unused(blueprint, field) or [f"Add a column named `{field}`."]
+            yield Problem("", Remark(cause, *hint, Fix("Or pick another rubric", rubric=True)))
+
+
+def _has(case: Case, field: str) -> bool:
+    if field == "context":  # What a tool returned, or the system prompt says, is a source too.
+        return bool(case.context) or any(t.role in ("tool_result", "system") for t in case.turns)
+    # A summary answers no question, and is held against its source.
+    return bool(getattr(case, field) or (field == "utterance" and (case.history or case.context)))
+
+
+def unanswered_notice(blueprint: Blueprint) -> str | None:
+    if blueprint.plan.agent is not None or is_recorded(blueprint.plan):
+        return None
+    ids = [case.id for case in blueprint.checked_cases() if case.recorded_reply is None]
+    places = (blueprint.case_set.places.get(one, f"case {one}") for one in ids)
+    said = f"There is no response to grade in {counted(len(ids), 'case')} ({listed(places)})."
+    return f"{said} Each will count as an error." if ids else None
+
+
 def _lacks_a_standard(blueprint: Blueprint, case: Case) -> bool:
     has_one = blueprint.own or case.rubric or case.validation_instructions or case.expected_response
+    has_one = has_one or case.expected_outcome  # Any answer will do.
     return case.type is CaseType.GENERATIVE_ANSWER and needs_criterion(case) and not has_one
 
 

@@ -17,7 +17,7 @@ from evenhand.workflows.grading.ratings_file import import_ratings
 from evenhand.workflows.judging.cost import OverLimit, require_price
 from evenhand.workflows.project.event_loop import run_blocking
 from evenhand.workflows.project.settings import Settings
-from evenhand.workflows.runs.blueprint import Blueprint, scope_notice
+from evenhand.workflows.runs.blueprint import Blueprint, scope_notice, unanswered_notice
 from evenhand.workflows.runs.execution import Callees, execute_all
 from evenhand.workflows.runs.reopening import reopen
 from evenhand.workflows.runs.storing import StoredRun, signature, store_run, take_back
@@ -80,6 +80,8 @@ def advise(ready: Ready, listener: Listener) -> None:
         require_price(judge)
     for notice in ready.blueprint.case_set.notices:
         listener.notice(notice)
+    if unanswered := unanswered_notice(ready.blueprint):
+        listener.notice(unanswered)
     if partly_graded := scope_notice(ready.blueprint):
         listener.notice(partly_graded)
     for rubric in ready.blueprint.rubrics:

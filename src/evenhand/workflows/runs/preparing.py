@@ -17,6 +17,7 @@ from evenhand.domain.rating import FileRating
 from evenhand.domain.rubric import RubricVersion
 from evenhand.domain.run import Draw, Mode, Plan, Run, Status
 from evenhand.domain.wording import counted
+from evenhand.formats import copilot_evaluation
 from evenhand.formats.cases import draw
 from evenhand.formats.column_map import MapLike
 from evenhand.formats.table import TableLike
@@ -79,6 +80,9 @@ def _prepare(
     sample = _sample(request)
     given, folder = _read(request, sample, settings, listener)
     own = find_own_rubrics(store, request.rubrics or settings.rubric)
+    if request.mode is Mode.TESTING:
+        cases, notices = copilot_evaluation.with_rubrics(given.cases, has_rubric=bool(own))
+        given = replace(given, cases=cases, notices=notices)
     agent = request.agent or settings.agent
     agent = None if agent == NO_AGENT else agent
     plan = _plan(request.mode, settings, _agent_name(agent, settings), given.has_ids)
