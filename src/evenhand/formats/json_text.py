@@ -3,13 +3,15 @@
 import ast
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from numbers import Real
-from typing import Any
+from typing import Any, TextIO
 
 from evenhand.formats import limits
 
 _LONGEST_LITERAL = 1_000_000
+_SPACE = re.compile(r"[ \t\n\r]*")
+_AFTER_AN_ITEM = re.compile(r"[ \t\n\r]*([,\]])")
 _BETWEEN_TEXTS = re.compile(r"""('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")(\s+(?=['"]))?""")
 
 
@@ -28,23 +30,55 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return entries
 
 
-_decode = json.JSONDecoder(
+_DECODER = json.JSONDecoder(
     parse_int=Token,
     parse_float=Token,
     # pandas writes NaN for a missing value.
     parse_constant=lambda name: None if name == "NaN" else name,
     object_pairs_hook=_unique_keys,
     strict=False,
-).decode
+)
 _quote = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def parse_json(text: str) -> Any:
     """Numbers come as `Token`s. Raises ValueError."""
     try:
-        return _decode(text)
+        return _DECODER.decode(text)
     except RecursionError:
         raise ValueError(limits.TOO_DEEP) from None
+
+
+def list_items(stream: TextIO, piece: int = 1 << 20) -> Iterator[Any]:
+    """The items of a stream that is one JSON list, which is never held whole.
+
+    Raises ValueError, with no place: `parse_json` finds that.
+    """
+    text = stream.read(piece).lstrip()
+    at, is_first = 1, True
+    while True:
+        try:
+            start = _SPACE.match(text, at).end()  # type: ignore[union-attr]
+            if is_first and text.startswith("]", start):
+                at = start + 1
+                break
+            item, end = _DECODER.raw_decode(text, start)
+            if not (after := _AFTER_AN_ITEM.match(text, end)):
+                raise json.JSONDecodeError("Expecting ',' delimiter", text, end)
+        except RecursionError:
+            raise ValueError(limits.TOO_DEEP) from None
+        except json.JSONDecodeError:
+            # The item may only be cut short. Doubling keeps the retries few.
+            if not (more := stream.read(max(piece, len(text) - at))):
+                raise
+            text, at = text[at:] + more, 0
+            continue
+        yield item
+        at, is_first = after.end(), False
+        if after[1] == "]":
+            break
+    if (text[at:] + stream.read()).strip(" \t\n\r"):
+        raise ValueError("there is more after the list")
 
 
 def nested_value(text: str) -> Any:

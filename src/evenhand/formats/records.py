@@ -6,12 +6,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
+from pathlib import Path
 from typing import Any, TypeVar
 
 from evenhand.domain.errors import EvenhandError, InputError, Problem
 from evenhand.formats import limits
 from evenhand.formats.headings import Row, heading_key
-from evenhand.formats.json_text import Token, cell_text, parse_json
+from evenhand.formats.json_text import Token, cell_text, list_items, parse_json
 from evenhand.formats.text import TextFile, refusal
 from evenhand.formats.yaml_text import Node, read_yaml
 
@@ -23,6 +24,7 @@ _LIST_KEYS = (
     *("cases", "testcases", "tests", "rows", "ratings", "samples", "goldens", "records"),
     *("results", "items", "data"),
 )
+_HELD_WHOLE_BYTES = 50 * limits.MEGABYTE
 _HARMLESS_KEYS = frozenset({"name", "description", "version", "schema", "metrics", "studiourl"})
 _JSON_TOKEN = re.compile(r"true|false|-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 
@@ -39,14 +41,44 @@ def json_records(file: TextFile) -> Records:
     """One document, or one on each line: people use either under either name."""
     if _has_json_lines(file):
         return Records(_JsonLines(file), "line")
-    try:
-        document = parse_json(file.read())
-    except ValueError as error:
-        place = f"line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
-        raise refusal(file.path, _explain(error), place) from None
+    if _is_large(file) and _opens_a_list(file):
+        return Records(_JsonList(file), "item")
+    document = _document(file)
     document, notices = _unwrap(document) if isinstance(document, dict) else (document, [])
     entries = document if isinstance(document, list) else [document]
     return Records(list(enumerate(entries, 1)), "item", notices)
+
+
+def _document(file: TextFile) -> Any:
+    try:
+        return parse_json(file.read())
+    except ValueError as error:
+        place = f"line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise refusal(file.path, _explain(error), place) from None
+
+
+def _is_large(file: TextFile) -> bool:
+    return Path(file.path).stat().st_size > _HELD_WHOLE_BYTES
+
+
+def _opens_a_list(file: TextFile) -> bool:
+    with file.open() as stream:
+        return stream.read(100).lstrip(" \t\n\r").startswith("[")
+
+
+@dataclass(frozen=True, slots=True)
+class _JsonList:
+    """Read from the file each time, an item at a time."""
+
+    file: TextFile
+
+    def __iter__(self) -> Iterator[tuple[int, object]]:
+        try:
+            with self.file.open() as stream:
+                yield from enumerate(list_items(stream), 1)
+        except ValueError:
+            _document(self.file)  # It names the fault's line.
+            raise
 
 
 def _has_json_lines(file: TextFile) -> bool:
@@ -127,9 +159,11 @@ def _is_list(value: object) -> bool:
 def as_grid(
     records: Records, source: str, adapt: Adapter | None = None, *, lazy: bool = False
 ) -> tuple[list[str], Iterator[Row]]:
-    """Every key becomes a heading. `lazy` reads the records twice, in place of keeping the rows."""
+    """Every key becomes a heading. With `lazy`, or from a large file, no row is kept: all are
+    read twice."""
     headings = _Headings()
-    if lazy and isinstance(records.entries, _JsonLines):
+    entries = records.entries
+    if isinstance(entries, _JsonLines | _JsonList) and (lazy or _is_large(entries.file)):
         deque(_rows(records, source, headings, adapt), maxlen=0)
         return headings.names, _rows(records, source, headings, adapt)
     rows = []
