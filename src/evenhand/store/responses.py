@@ -10,6 +10,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select
 
+from evenhand.domain.conversation import Exchange, Turn, spoken
 from evenhand.domain.response import Response
 from evenhand.store.shared_texts import SharedTexts
 from evenhand.store.sql import batches, upsert
@@ -52,7 +53,9 @@ def add(db: Connection, keyed: Sequence[tuple[str, Response]]) -> list[str]:
             "text": response.text,
             "expected_response": response.expected_response,
             "context": response.context,
-            "history": response.history or None,
+            "history": None
+            if response.history == _history_in(response.turns)
+            else response.history,
             "opening": next((turn.text for turn in response.history if turn.role == "user"), None),
             "turns": shared.packed(response.turns) or None,
         }
@@ -78,9 +81,14 @@ def _response(row: Row[Any], shared: SharedTexts) -> Response:
         text=row.text,
         expected_response=row.expected_response,
         context=row.context,
-        history=row.history or (),
+        history=row.history or _history_in(row.turns or ()),
         turns=shared.unpacked(row.turns or ()),
     )
+
+
+def _history_in(turns: tuple[Turn, ...]) -> tuple[Turn, ...]:
+    """What the turns give, and so need not be stored again."""
+    return spoken(Exchange.last_answered(turns).before)
 
 
 def keys_alike(db: Connection, given: Sequence[Response]) -> list[list[str]]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from sqlalchemy import Connection, select
 
 from evenhand.domain.case import Case
-from evenhand.domain.conversation import Turn
+from evenhand.domain.conversation import Exchange, Turn, spoken
 from evenhand.domain.fingerprint import fingerprint
 from evenhand.store.sql import upsert
 from evenhand.store.tables.runs import prompts
@@ -46,10 +46,17 @@ class SharedTexts:
         if not (case.turns or case.steps):
             return case
         steps = tuple(map(self.packed_case, case.steps))
-        return replace(case, turns=self.packed(case.turns), steps=steps)
+        history = () if case.history == _history_in(case) else case.history
+        return replace(case, history=history, turns=self.packed(case.turns), steps=steps)
 
     def unpacked_case(self, case: Case) -> Case:
         if not (case.turns or case.steps):
             return case
         steps = tuple(map(self.unpacked_case, case.steps))
-        return replace(case, turns=self.unpacked(case.turns), steps=steps)
+        history = case.history or _history_in(case)
+        return replace(case, history=history, turns=self.unpacked(case.turns), steps=steps)
+
+
+def _history_in(case: Case) -> tuple[Turn, ...]:
+    """What its turns give, and so need not be stored again."""
+    return spoken(Exchange.last(case.turns).before)
