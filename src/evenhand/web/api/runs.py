@@ -51,7 +51,9 @@ class NewRun(Sent):
     judge: str | None = Field(None, description="One that the server offers, or `recorded`")
     agent: str | None = Field(None, description="One that the server offers. Default: none")
     passing_grade: Annotated[StrictInt, Field(ge=LOWEST, le=HIGHEST)] | None = None
-    repeat: StrictInt = Field(1, ge=1, le=MOST_REPEATS)
+    repeat: StrictInt | None = Field(
+        None, ge=1, le=MOST_REPEATS, description="Default: as configured, or 1"
+    )
     sample: StrictInt | None = Field(None, ge=1, description="Run only so many, drawn at random")
     seed: StrictInt | None = Field(None, description="Repeats a draw")
     reasons: bool = Field(False, description="In testing mode, ask the judge for its reasons too")

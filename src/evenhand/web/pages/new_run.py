@@ -1,6 +1,8 @@
 """Starting a run. Judges and agents are the server's: a browser only picks among them."""
 
 import re
+from contextlib import suppress
+from pathlib import Path
 
 from fastapi import APIRouter, Response
 
@@ -16,8 +18,9 @@ from evenhand.web.site import Site
 from evenhand.web.visit import MakerVisit, Submitted, Visit
 from evenhand.workflows.project.settings import MOST_REPEATS
 from evenhand.workflows.rubrics.browsing import list_rubrics
+from evenhand.workflows.rubrics.resolve import content, find_own_rubrics
 from evenhand.workflows.runs.estimate import Estimate, estimate
-from evenhand.workflows.runs.from_set import Choices, prepare_set
+from evenhand.workflows.runs.from_set import CONFIGURED, Choices, prepare_set
 from evenhand.workflows.sets.keeping import list_sets
 
 router = APIRouter()
@@ -58,7 +61,9 @@ def _choices(site: Site, typed: dict[str, str]) -> Choices:
         passing_grade=whole_number(passing, LOWEST, HIGHEST, "The passing grade")
         if passing
         else None,
-        repeat=whole_number(typed.get("repeat") or "1", 1, MOST_REPEATS, "The number of repeats"),
+        repeat=whole_number(typed["repeat"], 1, MOST_REPEATS, "The number of repeats")
+        if typed.get("repeat")
+        else None,
         sample=whole_number(typed["sample"], 1, 10**9, "The size of the sample")
         if typed.get("sample")
         else None,
@@ -101,10 +106,26 @@ def _sets(visit: Visit) -> dict[str, StoredSet]:
     return {str(stored.id): stored for stored in list_sets(workspace=visit.store)}
 
 
+def _usual(site: Site, stored: list[str]) -> dict[str, str]:
+    """What a command would do with no flags. A rubric that is stored is used at its latest."""
+    settings = site.settings
+    rubric = CONFIGURED if settings.rubric else next(iter(stored), "")
+    with suppress(EvenhandError):  # it is reported if the run is started
+        names = [content(one).name for one in find_own_rubrics(site.store, settings.rubric)]
+        rubric = names[0] if len(names) == 1 and names[0] in stored else rubric
+    agents = (name for name, agent in site.agents.items() if agent == settings.agent)
+    return {
+        "mode": Mode.REFINEMENT.value,
+        "rubric": rubric,
+        "agent": next(agents, ""),
+        "repeat": str(settings.repeat),
+        "reasons": "yes" if settings.reasons else "",
+    }
+
+
 def _form(visit: Visit, typed: dict[str, str], error: str | None = None) -> Response:
     rubrics = list_rubrics(workspace=visit.store).rubrics
-    own = next((one.name for one in rubrics if one.source == "stored"), "")
-    usual = {"mode": Mode.REFINEMENT.value, "rubric": own}
+    usual = _usual(visit.site, [one.name for one in rubrics if one.source == "stored"])
     sets, hosted = _sets(visit), any(map(is_chat_model, visit.site.judges))
     priced = hosted and sets and not error
     return visit.page(
@@ -115,6 +136,7 @@ def _form(visit: Visit, typed: dict[str, str], error: str | None = None) -> Resp
         hosted=hosted,
         estimate=_estimate(visit.site, sets, usual | typed) if priced else None,
         rubrics=rubrics,
+        configured=(CONFIGURED, [Path(one).name for one in visit.site.settings.rubric]),
         judges=_judges(visit.site),
         agents=list(visit.site.agents),
         scales=list(dict.fromkeys([ONE_TO_FIVE, *(one.scale for one in rubrics)])),

@@ -77,7 +77,9 @@ for (const cost of document.querySelectorAll("form [data-cost]")) {
 // A table that does not fit, as on a phone, becomes a list of labelled values.
 function fit(table) {
   table.classList.remove("listed");
-  if (table.offsetWidth <= table.parentElement.clientWidth + 1 && table.getBoundingClientRect().right <= innerWidth) return;
+  const spills = table.offsetWidth > table.parentElement.clientWidth + 1 || table.getBoundingClientRect().right > innerWidth;
+  const squeezed = (cell) => cell.offsetWidth && cell.offsetWidth < 100 && cell.innerText.length > 30;
+  if (!spills && ![...(table.tBodies[0]?.rows[0]?.cells ?? [])].some(squeezed)) return;
   const headings = [...(table.tHead?.rows[table.tHead.rows.length - 1].cells ?? [])];
   for (const cell of table.querySelectorAll("tbody td")) {
     const heading = headings[cell.cellIndex];

@@ -15,18 +15,21 @@ from evenhand.workflows.runs.launching import Ready
 from evenhand.workflows.runs.preparing import Request, prepare
 from evenhand.workflows.sets.keeping import load_set
 
+CONFIGURED = "(configured)"
+"""In place of a rubric's name: the rubrics that the settings name."""
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Choices:
     mode: Mode
     rubric: str | None
-    """A stored or built-in name; never read as a path."""
+    """A stored or built-in name, or CONFIGURED; never read as a path."""
     instructions: str | None
     """For the cases that have neither a rubric nor instructions. A rubric overrides them."""
     judge: str
     agent: str | None
     passing_grade: int | str | None
-    repeat: int
+    repeat: int | None
     sample: int | None = None
     seed: int | None = None
     reasons: bool = False
@@ -54,21 +57,22 @@ def prepare_cases(
     listener: Listener,
     run_here: bool,
 ) -> Ready:
-    """The caller vouches for the judge and the agent. The configured rubric and agent go unused."""
+    """The caller vouches for the judge and the agent. What was not chosen is as configured,
+    except that a rubric and an agent are used only if they were picked."""
     if choices.instructions and not choices.rubric:
         cases = replace(cases, cases=[_instructed(c, choices.instructions) for c in cases.cases])
     _refuse_gaps(cases, choices)
+    configured = choices.rubric == CONFIGURED
     request = Request(
         mode=choices.mode,
         cases=cases,
-        rubrics=named_rubrics(store, [choices.rubric] if choices.rubric else []),
+        rubrics=named_rubrics(store, [choices.rubric] if choices.rubric and not configured else []),
         agent=choices.agent or NO_AGENT,
         sample=choices.sample,
         seed=choices.seed,
     )
-    chosen = {"rubric": (), "passing_grade": None}
     limits = [limit for limit in (choices.max_cost, settings.max_cost) if limit is not None]
-    settings = settings.model_copy(update=chosen)
+    settings = settings if configured else settings.model_copy(update={"rubric": ()})
     return prepare(
         store,
         request,
