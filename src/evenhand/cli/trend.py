@@ -20,9 +20,12 @@ def trend(
 
     Example: evenhand trend relevance
     """
+    from evenhand.cli.disclosure import disclose
     from evenhand.cli.output import show
     from evenhand.reports.terminal.rates import render_trend
     from evenhand.workflows.results import trend as workflow
+    from evenhand.workflows.trust.quoted_cases import quoted_by_trend
 
     found = workflow.trend(rubric, limit=limit, workspace=workspace)
+    disclose(workspace, lambda store: quoted_by_trend(store, found), as_json)
     show(found, render_trend, as_json)

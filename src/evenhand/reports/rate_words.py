@@ -1,7 +1,7 @@
 """Slices and trends in words, and as the rows that the terminal and pages both draw."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from evenhand.domain.alignment import Alignment, Interval
 from evenhand.domain.fix import Fix, Remark
@@ -11,6 +11,8 @@ from evenhand.reports.text import local_time, one_line, percent
 from evenhand.workflows.results.columns import PERIODS
 from evenhand.workflows.results.slices import Slice
 from evenhand.workflows.results.trend import RunPoint, Trend
+
+_FURTHER = "judge further from people"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,6 +47,15 @@ def slice_rows(slices: Mapping[str, Slice]) -> list[RateRow]:
             alignment=one.alignment,
         )
         for value, one in slices.items()
+    ]
+
+
+def measured_rows(slices: Mapping[str, Slice]) -> list[RateRow]:
+    """Those with an alignment, in an order and with notes that tell nothing of the pass rates."""
+    return [
+        replace(row, notes=tuple(note for note in row.notes if note == _FURTHER))
+        for row in sorted(slice_rows(slices), key=lambda row: row.label)
+        if row.alignment
     ]
 
 
@@ -87,9 +98,10 @@ def trend_verdict(trend: Trend) -> Remark:
     now = f"Run {last.run} passed {percent(last.pass_rate, 0)}."
     if since := trend.worse_since:
         before = [point.run for point in trend.points if point.run < since][-1]
+        as_samples = {"samples": True} if last.sample else {}
         return Remark(
             f"The pass rate has been clearly lower since run {since}. {now}",
-            Fix("See what changed", "compare", before, since),
+            Fix("Compare it with the run before", "compare", before, since, **as_samples),
         )
     if len(trend.points) == 1:
         return Remark(now, "A trend needs more runs.")
@@ -103,7 +115,7 @@ def _notes(one: Slice | RunPoint, *, judge_worse: bool = False) -> Iterator[str]
     if one.worse:
         yield "worse"
     if judge_worse:
-        yield "judge further from people"
+        yield _FURTHER
     if one.errors:
         yield f"{one.errors:,} not checked"
 

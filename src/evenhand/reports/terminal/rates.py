@@ -34,8 +34,8 @@ def render_slices(report: RunReport, *, hide: bool) -> Iterator[RenderableType]:
         else:
             yield labelled(("Verdict", words.slices_verdict(by, slices)))
             yield _rates(rows, {"week": "Week of"}.get(period or "", (period or "value").title()))
-        if measured := [row for row in rows if row.alignment]:
-            yield from (BLANK, _alignments(sorted(measured, key=lambda row: row.label)))
+        if measured := words.measured_rows(slices):
+            yield from (BLANK, _alignments(measured))
 
 
 def render_trend(trend: Trend) -> Group:

@@ -18,10 +18,13 @@ from evenhand.reports.terminal import alignment as alignment_parts
 from evenhand.reports.terminal import results as result_parts
 from evenhand.reports.terminal.ceiling import ceiling_reading, render_ceiling, render_disputes
 from evenhand.reports.terminal.layout import BLANK, heading, labelled
+from evenhand.reports.terminal.rates import render_slices
 from evenhand.reports.terminal.spot_check import people_lines
-from evenhand.reports.text import decimal, one_line, percent
+from evenhand.reports.text import decimal, one_line, percent, percent_interval
+from evenhand.stats.proportion import wilson
 from evenhand.workflows.results.gate import INCOMPLETE
 from evenhand.workflows.results.report import RunReport
+from evenhand.workflows.results.slices import given_away
 
 _MOST_REVEALED = 50
 Row = tuple[str | Text, RenderableType]
@@ -43,13 +46,14 @@ def render_run(
             parts += _refinement(report, name, hide, details)
     elif report.rubrics:
         parts += [BLANK, labelled(*_testing(report))]
+    parts += render_slices(report, hide=hide)
     if every_case:
         parts += [BLANK, result_parts.case_table(report, report.results, hide_ungraded=hide)]
     elif reveal and (ungraded := _ungraded(report)):
         more = f"{len(ungraded)} of {waiting:,}; --all lists every case"
         parts += [BLANK, heading("Not graded by people", more * (waiting > len(ungraded)))]
         parts.append(result_parts.case_table(report, ungraded))
-    elif not refining:
+    elif not (refining or report.by):
         parts += result_parts.failures(report)
     parts += result_parts.causes(report.results)
     if not hide:
@@ -71,9 +75,13 @@ def results_shown(report: RunReport, *, every_case: bool, reveal: bool) -> list[
         unsteady = [(one.case, one.rubric) for one in report.consistency if not one.steady]
         listed = set(unsteady[: result_parts.MOST_LISTED])
         shown += (result for result in report.results if (result.case, result.rubric) in listed)
+        told = given_away(report.slices)
+        shown += (result for result in report.results if (result.case, result.rubric) in told)
+    shown += _ungraded(report) if reveal else []
+    if report.by:
+        return shown
     if report.mode is Mode.TESTING:
         return shown + result_parts.worst_failures(report.results)
-    shown += _ungraded(report) if reveal else []
     for name in report.alignment:
         shown += largest_disagreements(r for r in report.results if r.rubric == name)
     return shown
@@ -108,6 +116,8 @@ def _cost(report: RunReport) -> Text:
             f": {counts.checked:,} graded, {counted(counts.error, 'error')}, "
             f"{counts.skipped:,} skipped"
         )
+    if drawn := report.sample:
+        facts.append(f"a random {drawn.cases:,} of {drawn.of:,} cases, seed {drawn.seed}")
     if cost := paid(report.cost, report.usage):
         facts.append(cost)
     if seconds := report.agent_seconds:
@@ -129,6 +139,7 @@ def _refinement(
     if alignment:
         yield BLANK
         yield from _measures(report, name, alignment, details)
+    if alignment and not report.by:
         own = [result for result in report.results if result.rubric == name]
         yield from alignment_parts.disagreements(own, alignment)
 
@@ -212,6 +223,9 @@ def _pass_rate(report: RunReport) -> Iterator[Row]:
     rate = report.counts.pass_rate
     share = "Nothing was checked" if rate is None else percent(rate)
     yield "Pass rate", Text.assemble((share, "bold"), f"  ({outcome_counts(report.counts)})")
+    if report.sample and rate is not None:
+        span = percent_interval(wilson(rate, min(report.counts.checked, report.sample.cases)), 0)
+        yield "", f"Of all {report.sample.of:,} cases it would be {span}, with 95% confidence."
 
 
 def _gate(report: RunReport) -> Iterator[Row]:

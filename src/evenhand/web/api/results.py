@@ -14,6 +14,7 @@ from evenhand.workflows.grading import blindness
 from evenhand.workflows.results.counts import tally_of
 from evenhand.workflows.results.gate import refuse_unknown_rubrics
 from evenhand.workflows.results.report import RunReport, build_report
+from evenhand.workflows.results.slices import given_away
 from evenhand.workflows.results.summary import results_at
 from evenhand.workflows.runs.verbs import demands_of, targets_asked
 
@@ -27,14 +28,14 @@ Report = create_model("Report", **_FIGURES)
 class GateAsked(Sent):
     """Named as the flags are. One that is left out is as the server is configured."""
 
-    min_pass_rate: list[str] | None = None
-    """A share for every rubric, or `RUBRIC=share` for one."""
+    min_pass_rate: list[str] | None = Field(None, description="A share, or `RUBRIC=share`")
     min_human_pass_rate: Share | None = None
     max_errors: Annotated[int, Field(ge=0)] | None = None
     require_aligned: bool | None = None
     require_validated: bool | None = None
     target: Share | None = None
     exact_target: Share | None = None
+    by: str | None = Field(None, description="A column, such as `topic` or `asked:week`")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +48,14 @@ class ResultPage:
 @router.get("/runs/{run}/report", response_model=Report)
 def read_report(visit: MakerVisit, run: int, gate: Annotated[GateAsked, Query()]) -> object:
     """The figures, with the gate that `evenhand test` or `evenhand align` would decide."""
-    heading, settings = run_numbered(visit, run), visit.site.settings.overridden(**dict(gate))
-    demands, targets = demands_of(heading.mode, settings), targets_asked(dict(gate))
-    report = build_report(visit.store, run, demands, targets, texts=False)
+    options = gate.model_dump(exclude={"by"})
+    heading, settings = run_numbered(visit, run), visit.site.settings.overridden(**options)
+    demands, targets = demands_of(heading.mode, settings), targets_asked(options)
+    report = build_report(visit.store, run, demands, targets, by=gate.by, texts=False)
     if gate.min_pass_rate:
         refuse_unknown_rubrics(settings.min_pass_rate, report.rubrics)
-    disclose(visit, blindness.of_matrices(visit.store, run))
+    small = blindness.of_cases(visit.store, run, given_away(report.slices))
+    disclose(visit, blindness.of_matrices(visit.store, run) | small)
     return {name: getattr(report, name) for name in _FIGURES}
 
 

@@ -21,6 +21,7 @@ from evenhand.formats.case_fields import CASE_HEADINGS
 from evenhand.formats.dates import read_dates
 from evenhand.formats.headings import heading_key
 from evenhand.store import rates
+from evenhand.store.workspace import Workspace
 
 BLANK = "(blank)"
 MOST_VALUES = 500
@@ -62,7 +63,7 @@ def read_column(db: Connection, run: Run, by: str) -> Column:
             found = fields.get(field, CaseType.GENERATIVE_ANSWER if field == "type" else None)
         values[case_id] = list(_texts(found))
     if not any(values.values()):
-        raise _no_such_column(run.id, name, column_names(db, run.id))
+        raise _no_such_column(run.id, name, _column_names(db, run.id))
     texts = Counter(text for own in values.values() for text in own)
     labels = _periods(name, period, texts) if period else _spellings(texts)
     if (count := len(set(labels.values()))) > MOST_VALUES:
@@ -75,7 +76,12 @@ def read_column(db: Connection, run: Run, by: str) -> Column:
     return Column(name, period or None, values)
 
 
-def column_names(db: Connection, run_id: int) -> list[str]:
+def columns_of(store: Workspace, run_id: int) -> list[str]:
+    with store.reading() as db:
+        return _column_names(db, run_id)
+
+
+def _column_names(db: Connection, run_id: int) -> list[str]:
     """Those worth slicing by: the user's own first."""
     own: dict[str, object] = {}
     filled: set[str] = set()

@@ -10,15 +10,16 @@ from evenhand.domain.alignment import Interval
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix
 from evenhand.domain.rubric import RubricVersion
-from evenhand.domain.run import Mode, Run, Status
+from evenhand.domain.run import Draw, Mode, Run, Status
 from evenhand.domain.spot_check import HumanPassRate
 from evenhand.stats.proportion import effective_share, wilson
 from evenhand.stats.unpaired import LEVEL, Share, chance_of_so_few
 from evenhand.store import judgements, rates, results, runs, samples
+from evenhand.store.workspace import Workspace
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 from evenhand.workflows.results.human_pass_rate import human_pass_rate
 from evenhand.workflows.results.next_step import MANY_MISSING
-from evenhand.workflows.rubrics.resolve import find_rubric, stored_history
+from evenhand.workflows.rubrics.resolve import content, find_rubric, stored_history
 
 USUAL_RUNS = 52
 
@@ -30,6 +31,7 @@ class RunPoint:
     name: str
     version: str
     judge: str
+    sample: Draw | None
     cases: int
     errors: int
     pass_rate: float
@@ -58,16 +60,21 @@ def trend(rubric: str, *, limit: int = USUAL_RUNS, workspace: WorkspaceLike = No
         raise EvenhandError("The limit must be 1 or more.")
     with opened(workspace, create=False) as store:
         found = find_rubric(store, rubric)
-        name = (found.rubric if isinstance(found, RubricVersion) else found).name
-        with store.reading() as db:
-            versions = {version.id: version for version in stored_history(db, name)}
-            tests = [run for run in runs.using(db, list(versions)) if run.plan.mode is Mode.TESTING]
-            if not tests:
-                raise EvenhandError(
-                    f"No testing run has used {name} yet.",
-                    Fix("Start one", "test", "CASES", rubric=name),
-                )
-            measured = list(_measured(db, tests[:limit][::-1], versions))
+        return trend_of(store, content(found).name, limit)
+
+
+def trend_of(store: Workspace, name: str, limit: int = USUAL_RUNS) -> Trend:
+    """`name` is a stored rubric's, and is never read as a path."""
+    with store.reading() as db:
+        history = stored_history(db, name)
+        name, versions = history[-1].rubric.name, {version.id: version for version in history}
+        tests = [run for run in runs.using(db, list(versions)) if run.plan.mode is Mode.TESTING]
+        if not tests:
+            raise EvenhandError(
+                f"No testing run has used {name} yet.",
+                Fix("Start one", "test", "CASES", rubric=name),
+            )
+        measured = list(_measured(db, tests[:limit][::-1], versions))
     points = _with_falls(measured)
     since = None
     for point in points:
@@ -103,6 +110,7 @@ def _measured(
             name=run.name,
             version=version.label,
             judge=run.judge_name,
+            sample=run.plan.sample,
             cases=passes.cases,
             errors=passes.unchecked,
             pass_rate=share[0],

@@ -2,12 +2,15 @@
 
 from itertools import product
 
+from evenhand.domain.alignment import FEWEST_CASES
 from evenhand.domain.result import Result
 from evenhand.store import results, runs
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.grading.blindness import Shown, of_cases, of_matrices, of_results
 from evenhand.workflows.results.by_rubric import versions_by_name
 from evenhand.workflows.results.comparison import Comparison
+from evenhand.workflows.results.slices import given_away
+from evenhand.workflows.results.trend import Trend
 from evenhand.workflows.trust.dossier import Dossier
 
 
@@ -26,7 +29,19 @@ def quoted_by_probes(store: Workspace, dossier: Dossier) -> Shown:
 def quoted_by_report(store: Workspace, dossier: Dossier) -> Shown:
     run = dossier.report.run
     worst = of_results(store, run, dossier.worst)
+    worst |= of_cases(store, run, given_away(dossier.report.slices))
     return worst | of_matrices(store, run) | quoted_by_probes(store, dossier)
+
+
+def quoted_by_trend(store: Workspace, trend: Trend) -> Shown:
+    """The pass rate of a very small run all but lists its grades."""
+    shown: Shown = set()
+    for point in (one for one in trend.points if one.cases < FEWEST_CASES):
+        with store.reading() as db:
+            every = list(results.of_run(db, runs.get(db, point.run), texts=False))
+        own = (one for one in every if one.rubric in (trend.rubric, point.version))
+        shown |= of_results(store, point.run, own)
+    return shown
 
 
 def quoted_by_comparison(store: Workspace, comparison: Comparison) -> tuple[Shown, list[Result]]:
