@@ -64,3 +64,8 @@ def grade(client, position, grade, run=1, **more):
 
 def listed_cases(answer):
     return re.findall(r'href="/runs/\d+/cases/\d+"><b><bdi>(.*?)</bdi>', answer.text)
+
+
+def revealed(client, address):
+    """A page, for someone who says yes to seeing its grades."""
+    return client.post("/reveal", data={"next": address})

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from evenhand.domain.events import SILENT, Listener
+from evenhand.formats.column_map import MapLike
 from evenhand.workflows.grading.round_queue import grade_round_item as grade
 from evenhand.workflows.grading.round_queue import round_items as items
 from evenhand.workflows.grading.workbook import WrittenSheet, write_round_workbooks
@@ -53,6 +54,7 @@ def start(
     rubric: RubricsLike = None,
     cases: Sequence[str] = (),
     size: int | None = None,
+    map: MapLike = None,
     workspace: WorkspaceLike = None,
     listener: Listener = SILENT,
 ) -> RoundOverview:
@@ -67,6 +69,7 @@ def start(
         rubrics=rubric,
         cases=cases,
         size=size,
+        map=map,
         workspace=workspace,
         listener=listener,
     )
@@ -78,6 +81,7 @@ def check(
     raters: Sequence[str] = (),
     rubric: RubricsLike = None,
     size: int | None = None,
+    map: MapLike = None,
     workspace: WorkspaceLike = None,
     listener: Listener = SILENT,
 ) -> RoundOverview:
@@ -88,6 +92,7 @@ def check(
         source=source,
         rubrics=rubric,
         size=size,
+        map=map,
         workspace=workspace,
         listener=listener,
     )
@@ -122,7 +127,10 @@ def agree(
     note: str | None = None,
     criterion: str | None = None,
     round: int | None = None,
+    replace: bool = False,
     workspace: WorkspaceLike = None,
 ) -> AgreedGrade:
     """Record the group's grade of a closed round's response. It becomes the human grade."""
-    return record_agreed(round, case, grade, note=note, criterion=criterion, workspace=workspace)
+    return record_agreed(
+        round, case, grade, note=note, criterion=criterion, replace=replace, workspace=workspace
+    )

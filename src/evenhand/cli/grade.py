@@ -20,6 +20,12 @@ From = Annotated[
     list[Path] | None,
     typer.Option("--from", metavar="FILE", help="Read a filled workbook. May be repeated."),
 ]
+Assign = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--assign", metavar="NAME", help="Give the run to this user of a server. May be repeated."
+    ),
+]
 Again = Annotated[bool, typer.Option("--again", help="Go through those you have graded too.")]
 
 
@@ -30,6 +36,7 @@ def grade(
     again: Again = False,
     to: To = None,
     filled: From = None,
+    assigned: Assign = None,
     workspace: o.Workspace = None,
     as_json: o.Json = False,
 ) -> None:
@@ -42,12 +49,18 @@ def grade(
     from evenhand.domain.wording import shell_word
     from evenhand.reports.terminal.grading import render_read, render_written
     from evenhand.workflows.accounts.rater_names import current_rater, known_spelling
+    from evenhand.workflows.grading.assignment import assign
     from evenhand.workflows.grading.run_queue import RunQueue
     from evenhand.workflows.grading.workbook import read_workbooks, write_workbook
     from evenhand.workflows.project.opening import opened
 
     if to and filled:
         raise EvenhandError("--to writes a workbook and --from reads one. Use one at a time.")
+    if assigned:
+        if to or filled:
+            raise EvenhandError("--assign only says who grades. Use it without --to and --from.")
+        show(assign(assigned, run, workspace=workspace), str, as_json)
+        return
     with opened(workspace, create=False) as store:
         if filled:
             read = list(read_workbooks(store, filled, RunQueue).values())

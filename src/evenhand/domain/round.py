@@ -22,21 +22,11 @@ class Round:
     kind: Kind
     raters: tuple[str, ...]
     run_id: int | None
+    """None for a newcomer's round, and for one made from a file."""
     repeat_of: int | None
     """The round whose responses this one grades again."""
     opened_at: datetime
     closed_at: datetime | None
-
-
-def present_team(rounds: Sequence[Round]) -> tuple[str, ...]:
-    """The last team round's raters, and newcomers who have finished since. Takes oldest first."""
-    team: tuple[str, ...] = ()
-    for round in rounds:
-        if round.kind is not Kind.NEWCOMER:
-            team = round.raters
-        elif round.closed_at:
-            team = tuple(dict.fromkeys(team + round.raters))
-    return team
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,7 +36,7 @@ class RoundItem:
     criterion: str
     rubric_version_id: int
     intended: int | None = None
-    """The grade that the response was chosen to stand for."""
+    """The grade that the response was chosen to stand for. For a newcomer, the agreed one."""
     discussed: bool = False
     """Whether the team had already compared grades on the response. Settled on closing."""
 

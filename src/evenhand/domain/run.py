@@ -13,9 +13,6 @@ from evenhand.domain.rubric import Rubric
 from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.domain.written_grade import off_scale
 
-NO_JUDGE = "none"
-"""The `judge_name` of a run that only holds responses for raters."""
-
 
 class Mode(StrEnum):
     TESTING = "testing"

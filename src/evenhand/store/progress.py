@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from sqlalchemy import Connection, func, select
 
-from evenhand.store.tables.ratings import ratings, sightings
+from evenhand.store.tables.ratings import ratings
 from evenhand.store.tables.refinement import proposals
 from evenhand.store.tables.rubrics import rubric_versions
 from evenhand.store.tables.runs import runs
@@ -21,8 +21,3 @@ def stamp(db: Connection) -> Hashable:
         func.count(proposals.c.id).filter(proposals.c.dropped),
     ]
     return tuple(db.execute(select(*(select(fact).scalar_subquery() for fact in facts))).one())
-
-
-def has_seen_any(db: Connection, rater: str, criterion: str) -> bool:
-    query = select(sightings).filter_by(rater=rater, criterion=criterion)
-    return db.execute(query.limit(1)).first() is not None

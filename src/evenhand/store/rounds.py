@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, delete, select, union, update
 
@@ -14,11 +14,20 @@ from evenhand.store import counters
 from evenhand.store import ratings as stored_ratings
 from evenhand.store.sql import insert_all
 from evenhand.store.tables.base import now
-from evenhand.store.tables.ratings import ratings, sightings
-from evenhand.store.tables.rounds import round_grades, round_items, rounds
+from evenhand.store.tables.ratings import ratings
+from evenhand.store.tables.rounds import round_grades, round_items, round_pools, rounds
 
 _LARGEST_ID = 2**31 - 1
 _AGREED = ratings.c.occasion == Occasion.AGREED.value
+
+
+class Pooled(NamedTuple):
+    """A response of the file that a round was made from."""
+
+    case_id: str
+    response_key: str
+    grade: int | None
+    """Another tool's."""
 
 
 def add(
@@ -73,6 +82,17 @@ def items(db: Connection, round_id: int, position: int | None = None) -> list[Ro
     return [RoundItem(**row._asdict()) for row in rows]
 
 
+def set_pool(db: Connection, round_id: int, pool: Iterable[Pooled]) -> None:
+    rows = (one._asdict() | {"round_id": round_id, "position": n} for n, one in enumerate(pool))
+    insert_all(db, round_pools, rows)
+
+
+def pool(db: Connection, round_id: int) -> list[Pooled]:
+    """Empty unless the round was made from a file."""
+    query = select(*(round_pools.c[name] for name in Pooled._fields)).filter_by(round_id=round_id)
+    return [Pooled(*row) for row in db.execute(query.order_by(round_pools.c.position))]
+
+
 def add_grade(db: Connection, round_id: int, grade: RoundGrade) -> None:
     row = asdict(grade) | {"round_id": round_id, "created_at": now()}
     del row["id"]
@@ -100,7 +120,8 @@ def close(db: Connection, round_id: int) -> None:
 
 def remove(db: Connection, round_id: int) -> None:
     """For a round in which no one has graded."""
-    db.execute(delete(round_items).where(round_items.c.round_id == round_id))
+    for table in (round_items, round_pools):
+        db.execute(delete(table).where(table.c.round_id == round_id))
     db.execute(delete(rounds).where(rounds.c.id == round_id))
 
 
@@ -108,11 +129,6 @@ def discussed_responses(db: Connection) -> set[str]:
     """Those of closed rounds, and those with an agreed grade."""
     closed = select(round_items.c.response_key).join(rounds).where(rounds.c.closed_at.is_not(None))
     return set(db.scalars(union(closed, select(ratings.c.response_key).where(_AGREED))))
-
-
-def seen_by(db: Connection, raters: Sequence[str]) -> set[str]:
-    """The responses that one of these raters can no longer grade blind."""
-    return set(db.scalars(select(sightings.c.response_key).where(sightings.c.rater.in_(raters))))
 
 
 def agreed(db: Connection) -> dict[tuple[str, str], Rating]:

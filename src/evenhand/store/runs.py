@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Row, delete, select, update
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.rubric import RubricVersion
-from evenhand.domain.run import NO_JUDGE, Plan, Run, Status
+from evenhand.domain.run import Plan, Run, Status
 from evenhand.store import rubrics
 from evenhand.store.schema import unreferenced
 from evenhand.store.sql import batches, insert_all
@@ -59,8 +59,8 @@ def add(
 
 
 def get(db: Connection, run_id: int | None = None) -> Run:
-    """That run, or the latest. One without a judge is the latest only if there is no other."""
-    query = select(runs).order_by(runs.c.judge_name == NO_JUDGE, runs.c.id.desc()).limit(1)
+    """That run, or the latest."""
+    query = select(runs).order_by(runs.c.id.desc()).limit(1)
     if run_id is not None:
         query = query.where(runs.c.id == (run_id if 0 < run_id <= _LARGEST_ID else 0))
     if row := db.execute(query).first():
@@ -107,10 +107,6 @@ def set_status(db: Connection, run_id: int, status: Status, stopped_by: str | No
 
 def set_plan(db: Connection, run_id: int, plan: Plan) -> None:
     db.execute(update(runs).where(runs.c.id == run_id).values(plan=plan))
-
-
-def mark_unjudged(db: Connection, run_id: int) -> None:
-    db.execute(update(runs).where(runs.c.id == run_id).values(judge_name=NO_JUDGE))
 
 
 def remove(db: Connection, run_id: int) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from evenhand.store.results import WITH_HUMAN_GRADES
 from evenhand.store.sql import batches, upsert
@@ -15,22 +15,37 @@ _SPACE = " \t\n"
 
 def record(db: Connection, rater: str, shown: Iterable[tuple[str, str]]) -> None:
     """Takes response keys, each with a criterion."""
-    upsert(db, sightings, ({"response_key": k, "criterion": c, "rater": rater} for k, c in shown))
+    name = rater.casefold()
+    upsert(db, sightings, ({"response_key": k, "criterion": c, "rater": name} for k, c in shown))
 
 
 def has_seen(db: Connection, rater: str, criterion: str, response_key: str) -> bool:
-    query = select(sightings).filter_by(rater=rater, criterion=criterion, response_key=response_key)
+    query = (
+        select(sightings)
+        .where(_by(rater))
+        .filter_by(criterion=criterion, response_key=response_key)
+    )
     return db.execute(query).first() is not None
+
+
+def has_seen_any(db: Connection, rater: str, criterion: str) -> bool:
+    query = select(sightings).where(_by(rater)).filter_by(criterion=criterion)
+    return db.execute(query.limit(1)).first() is not None
 
 
 def seen(db: Connection, rater: str, response_keys: Iterable[str]) -> set[tuple[str, str]]:
     """Of those responses: each key with a criterion."""
-    query = select(sightings.c.response_key, sightings.c.criterion).filter_by(rater=rater)
+    query = select(sightings.c.response_key, sightings.c.criterion).where(_by(rater))
     return {
         (key, criterion)
         for batch in batches(set(response_keys))
         for key, criterion in db.execute(query.where(sightings.c.response_key.in_(batch)))
     }
+
+
+def everything_seen(db: Connection, rater: str) -> set[tuple[str, str]]:
+    query = select(sightings.c.response_key, sightings.c.criterion).where(_by(rater))
+    return {(key, criterion) for key, criterion in db.execute(query)}
 
 
 def keys_saying(db: Connection, texts: Iterable[str]) -> list[str]:
@@ -50,3 +65,8 @@ def graded_by_both(db: Connection, run_id: int, version_id: int, limit: int) -> 
         .where(results.c.grade.is_not(None), human_grades.c.grade.is_not(None))
     )
     return list(db.scalars(query.distinct().limit(limit)))
+
+
+def _by(rater: str) -> ColumnElement[bool]:
+    """What "ann" has seen, Ann has. Format 0001 kept the name as it was typed."""
+    return sightings.c.rater.in_([rater, rater.casefold()])

@@ -9,8 +9,10 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fix import Remark
 from evenhand.reports.json import to_json
 from evenhand.store.workspace import WorkspaceError
+from evenhand.web.fixes import as_text, for_reader
 from evenhand.web.identity import is_for_api
 from evenhand.web.visit import Visit
 
@@ -41,7 +43,10 @@ def explain(request: Request, fault: Exception) -> Response:
         message, headers["WWW-Authenticate"] = _NEEDS_TOKEN, "Bearer"
     elif status == 401:
         message = _NEEDS_SESSION
+    message = for_reader(message, visit.may("maker"))
     if is_for_api(request) or "text/html" not in request.headers.get("accept", ""):
+        if not (is_for_api(request) and visit.may("maker")):
+            message = Remark(message).worded(as_text).strip()
         return Response(to_json({"error": message}), status, headers, "application/json")
     if status == 401 and request.method == "GET":
         return visit.redirect(f"/sign-in?{urlencode({'next': path_and_query(request)})}")

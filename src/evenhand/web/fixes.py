@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from evenhand.domain.fix import Fix
+from evenhand.domain.fix import Fix, Remark
 from evenhand.reports.html.environment import worded_html
 
 # The page that does what a command does. `{}` takes the command's first argument.
@@ -45,3 +45,11 @@ def _as_html(fix: Fix) -> str:
 
 def with_links(message: str) -> Markup:
     return worded_html(message, _as_html)
+
+
+def for_reader(message: str, is_maker: bool) -> str:
+    """A rater has neither a terminal nor the pages that a command stands for."""
+    if is_maker:
+        return message
+    parts = Remark(message).parts
+    return Remark.joined("", *(p for p in parts if not (isinstance(p, Fix) and p.action)))

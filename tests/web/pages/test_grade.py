@@ -7,8 +7,10 @@ from evenhand.store.workspace import Workspace
 from evenhand.web.site import Site
 from evenhand.workflows.runs.verbs import report
 from tests.support import grading
+from tests.support.accounts import caller, member
 from tests.support.pages import explaining, finished_run, grade, value_of, words
 from tests.support.sets import cases
+from tests.support.team import judged_run
 from tests.support.web import client_for, serving
 
 BLIND_PAGES = ("/runs/1/grade", "/runs/1/grade/1", "/runs/1/queue")
@@ -95,3 +97,29 @@ def test_the_sheet_shows_the_whole_response_as_written(client, judge_server, wor
     rows = [{"utterance": "Which boots?", "response": response}]
     finished_run(client, judge_server, workspace, rows, lambda request: 4)
     assert " ".join(response.split()) in words(client.get("/runs/1/grade/0"))
+
+
+def test_a_maker_chooses_who_grades_a_run_and_its_reruns(cli, address, workspace):
+    judged_run(cli, [3])
+    html = {"Accept": "text/html"}
+    keys = {
+        name: member(workspace, name, role) | html
+        for name, role in (("Ann", "admin"), ("Bo", "rater"), ("Cy", "rater"))
+    }
+
+    def offered(name, run):
+        with caller(address, keys[name]) as rater:
+            opens = rater.get(f"/runs/{run}/grade/0").status_code == 200
+            assert opens == (f"/runs/{run}/grade" in rater.get("/").text)
+            return opens
+
+    assert offered("Bo", 1)
+    with caller(address, keys["Ann"]) as maker:
+        assert "Choose who grades" in maker.get("/runs/1").text
+        maker.post("/runs/1/raters", data={"rater": ["Cy"]})
+        assert (offered("Bo", 1), offered("Cy", 1)) == (False, True)
+        cli("rerun")
+        assert (offered("Bo", 2), offered("Cy", 2)) == (False, True)
+        assert maker.put("/api/v1/runs/2/raters", json={"raters": ["Eve"]}).status_code == 400
+    assert cli("grade", "--assign", "bo", "--json").json == {"run": 2, "raters": ["Bo"]}
+    assert (offered("Bo", 2), offered("Cy", 2)) == (True, False)

@@ -8,6 +8,7 @@ from evenhand.workflows.raters.reference import promote_example, record_agreed
 from evenhand.workflows.raters.round_overview import round_overview
 from evenhand.workflows.raters.round_result import close_round
 from evenhand.workflows.raters.round_setup import start_newcomer, start_round
+from tests.support.accounts import caller, member
 from tests.support.pages import words
 from tests.support.team import JUDGE_SAYS, by_case, grade_round, hold_round, judged_run
 
@@ -82,3 +83,38 @@ def test_a_workbook_goes_out_and_comes_back_for_its_own_rater_only(client):
     client.post("/name", data={"name": "Ann"})
     assert "Saved 1 grade" in words(client.post("/raters/rounds/1/workbook", files=upload))
     assert round_overview(1).graded == {"Ann": 1, "Bo": 0}
+
+
+def filled_workbook(client, round, grade):
+    book = load_workbook(BytesIO(client.get(f"/raters/rounds/{round}/workbook").content))
+    next(cell for cell in book.worksheets[0][1] if cell.value == "Grade").offset(1).value = grade
+    book.save(filled := BytesIO())
+    return {"file": ("mine.xlsx", filled.getvalue())}
+
+
+def test_a_workbook_undoes_no_newer_grade_and_fits_only_its_own_round(client):
+    upload = filled_workbook(client, 1, 4)
+    client.post("/raters/rounds/1/workbook", files=upload)
+    grade(client, 0, 2, reason="On reflection.", last_seen=round_items(1, rater="Ann")[0].own.id)
+    assert "Not saved: c1" in words(client.post("/raters/rounds/1/workbook", files=upload))
+    own = round_items(1, rater="Ann")[0].own
+    assert (own.grade, own.reason) == (2, "On reflection.")
+
+    start_round(["Ann", "Bo"], cases=["c1"])
+    answer = client.post("/raters/rounds/2/workbook", files=upload)
+    assert "is for round 1, not round 2" in words(answer)
+    assert round_overview(2).graded["Ann"] == 0
+
+
+def test_after_the_reveal_a_rater_sees_their_result_and_no_command(address, workspace):
+    member(workspace, "Ann", "admin")
+    with caller(address, member(workspace, "Bo") | {"Accept": "text/html"}) as bo:
+        grade_round(Ann=by_case, Bo=lambda item: 5)
+        assert f'href="{GRADE}"' in bo.get("/").text
+        close_round()
+        record_agreed(1, "c1", 2, note="No sizes given.")
+        assert "Round 1: your grades" in words(bo.get("/"))
+        assert "You: 5 Exemplary So says Bo. The group: 2 Weak No sizes given." in words(
+            bo.get(GRADE)
+        )
+        assert grade(bo, 0, 4).json() == {"error": "Round 1 is closed."}

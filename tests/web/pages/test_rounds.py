@@ -1,4 +1,5 @@
 import pytest
+from playwright.sync_api import expect
 
 from evenhand.workflows.grading.round_queue import round_items
 from evenhand.workflows.raters.reference import reference_set
@@ -9,7 +10,7 @@ from evenhand.workflows.rubrics.browsing import show_rubric
 from tests.support.accounts import member
 from tests.support.forms import fields_of
 from tests.support.grading import save_grade
-from tests.support.pages import words
+from tests.support.pages import value_of, words
 from tests.support.sets import write_rubric
 from tests.support.team import by_case, grade_round, hold_round, judged_run, number_of
 
@@ -129,3 +130,39 @@ def test_someone_who_has_read_the_result_is_no_longer_blind(client):
     hold_round(Bo=by_case, Cy=by_case)
     client.get(ROUND)
     assert [save_grade(1, at, 3, rater="Ann").own.blind for at in (0, 1)] == [False, True]
+
+
+@pytest.fixture
+def discussion(cli, workspace):
+    judged_run(cli, [1, 3, 5])
+    start_round(["Ann", "Bo"], cases=["c1"])
+    hold_round(Ann=by_case, Bo=lambda item: 5)
+    return "/raters/rounds/1/items/0"
+
+
+def test_a_stale_discussion_page_wipes_no_agreed_note(client, discussion):
+    opened = {"last_seen": value_of(client.get(discussion), "last_seen")}
+    client.post(discussion, data=opened | {"grade": 2, "note": "No sizes given."})
+    refused = client.post(discussion, data=opened | {"grade": 3, "note": "Mine."})
+    assert (refused.status_code, "No sizes given." in refused.text) == (409, True)
+    assert "Mine.</textarea>" in refused.text
+    assert round_result(1).compared[0].note == "No sizes given."
+    again = {"last_seen": value_of(refused, "last_seen"), "grade": 3, "note": "Mine."}
+    client.post(discussion, data=again)
+    assert round_result(1).compared[0].note == "Mine."
+
+
+def test_rewording_a_grade_keeps_the_grade_and_note_being_typed(page, discussion):
+    page.goto(discussion)
+    expect(page.get_by_text("On the rubric gear")).to_be_visible()
+    page.locator("input[name=grade][value='3']").check()
+    page.get_by_label("Why").fill("Right, but generic.")
+    page.get_by_text("Reword a grade").click()
+    page.get_by_label("Grade 3").fill("Names no gear.")
+    page.get_by_role("button", name="Record and continue").click()
+    expect(page.get_by_role("alert")).to_contain_text("You reworded grade 3")
+    page.get_by_role("button", name="Save grade 3").click()
+    expect(page.get_by_text("Grade 3 is reworded in gear@2")).to_be_visible()
+    page.get_by_role("button", name="Record and continue").click()
+    expect(page.get_by_text("Case c1 is a 3 on gear")).to_be_visible()
+    assert round_result(1).compared[0].note == "Right, but generic."

@@ -24,6 +24,9 @@ Chosen = Annotated[
 Size = Annotated[int | None, Option("--size", metavar="N", help="How many responses.")]
 Add = Annotated[list[str] | None, Option("--add", metavar="ID", help="A case to add.")]
 Drop = Annotated[list[str] | None, Option("--drop", metavar="ID", help="A case to take out.")]
+DropRater = Annotated[
+    list[str] | None, Option("--drop-rater", metavar="NAME", help="A rater to take out.")
+]
 
 
 def start(
@@ -33,6 +36,7 @@ def start(
     run: Run = None,
     case: Chosen = None,
     size: Size = None,
+    columns: o.Map = None,
     workspace: o.Workspace = None,
     as_json: o.Json = False,
 ) -> None:
@@ -40,7 +44,7 @@ def start(
 
     Example: evenhand calibrate start --rater Ann --rater Bo --rater Cy
     """
-    _show(_open(False, file, rater, rubric, run, case, size, workspace), as_json)
+    _show(_open(False, file, rater, rubric, run, case, size, columns, workspace), as_json)
 
 
 def check(
@@ -49,6 +53,7 @@ def check(
     rubric: c.Rubrics = None,
     run: Run = None,
     size: Size = None,
+    columns: o.Map = None,
     workspace: o.Workspace = None,
     as_json: o.Json = False,
 ) -> None:
@@ -56,7 +61,7 @@ def check(
 
     Example: evenhand calibrate check --rubric relevance --rubric groundedness
     """
-    _show(_open(True, file, rater, rubric, run, None, size, workspace), as_json)
+    _show(_open(True, file, rater, rubric, run, None, size, columns, workspace), as_json)
 
 
 def again(
@@ -95,17 +100,23 @@ def change(
     add: Add = None,
     drop: Drop = None,
     rater: c.Raters = None,
+    drop_rater: DropRater = None,
     workspace: o.Workspace = None,
     as_json: o.Json = False,
 ) -> None:
-    """Add or drop an open round's cases, or add raters.
+    """Add or drop an open round's cases or raters.
 
     Example: evenhand calibrate change --drop 007 --add 012
     """
     from evenhand.workflows.raters.round_setup import change_round
 
     changed = change_round(
-        round, add=add or (), drop=drop or (), raters=rater or (), workspace=workspace
+        round,
+        add=add or (),
+        drop=drop or (),
+        raters=rater or (),
+        drop_raters=drop_rater or (),
+        workspace=workspace,
     )
     _show(changed, as_json)
 
@@ -129,6 +140,7 @@ def _open(
     run: int | None,
     cases: list[str] | None,
     size: int | None,
+    columns: list[str] | None,
     workspace: str | None,
 ) -> "RoundOverview":
     from evenhand.cli.output import listening
@@ -145,6 +157,7 @@ def _open(
             rubrics=rubrics,
             cases=cases or (),
             size=size,
+            map=columns,
             workspace=workspace,
             listener=listener,
         )

@@ -19,6 +19,9 @@ Grade = Annotated[
     str | None, Option("--grade", metavar="N", help="The agreed grade, such as 3 or pass.")
 ]
 Note = Annotated[str | None, Option("--note", metavar="TEXT", help="Why it is that grade.")]
+Replace = Annotated[
+    bool, Option("--replace", help="In a newcomer's round, change the team's agreed grade.")
+]
 Criterion = Annotated[
     str | None, Option("--criterion", metavar="NAME", help="Which, if the round has several.")
 ]
@@ -61,6 +64,7 @@ def agree(
     grade: Grade = None,
     note: Note = None,
     criterion: Criterion = None,
+    replace: Replace = False,
     workspace: o.Workspace = None,
     as_json: o.Json = False,
 ) -> None:
@@ -74,10 +78,9 @@ def agree(
 
     if case is not None and grade is not None:
         agreed = record_agreed(
-            round, case, grade, note=note, criterion=criterion, workspace=workspace
+            round, case, grade, note=note, criterion=criterion, replace=replace, workspace=workspace
         )
-        done = f"Case {agreed.case} is a {agreed.scale.show(agreed.grade)} on {agreed.criterion}."
-        output.show(agreed, lambda _: done, as_json)
+        output.show(agreed, str, as_json)
     elif as_json or (case, grade, note, criterion) != (None,) * 4:
         raise EvenhandError("Give both --case and --grade, or no option to go item by item.")
     else:

@@ -107,6 +107,9 @@ def _figures(result: RoundResult) -> Iterator[RenderableType]:
         yield from (BLANK, Text(note), shares_table(result.discussed))
     if not (result.fresh.overall.items or result.discussed.overall.items):
         yield Text("No response has two blind grades, so there is no agreement to measure.")
+    if result.left_out:
+        short = printable(listed(map(str, result.left_out), 12))
+        yield Text(f"These figures lack blind grades from {short}.", "yellow")
     if unblind := result.fresh.not_blind:
         yield Text(f"Left out: {counted(unblind, 'grade')} given after seeing another's.")
 
@@ -120,6 +123,12 @@ def _newcomer(result: RoundResult) -> Iterator[RenderableType]:
             f"{near}: {sum(gap > 0 for gap in gaps):,} higher, "
             f"{sum(gap < 0 for gap in gaps):,} lower."
         )
+        if len(gaps) < result.items:
+            yield Text(
+                f"Unfinished: that is {len(gaps):,} of the round's {result.items:,} items, too few "
+                "to join the team.",
+                "yellow",
+            )
 
 
 def _next_steps(result: RoundResult) -> RenderableType:

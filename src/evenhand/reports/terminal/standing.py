@@ -8,9 +8,9 @@ from rich.text import Text
 from evenhand.domain.round import Kind
 from evenhand.domain.wording import counted, listed
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
-from evenhand.reports.text import decimal, decimal_interval, one_line, percent
+from evenhand.reports.text import decimal, decimal_interval, one_line, percent, printable
 from evenhand.stats.drift import FEWEST_EARLIER_ITEMS, RECENT_ITEMS
-from evenhand.workflows.raters.calibration import FEWEST_FRESH_ITEMS, CarryOver, Standing
+from evenhand.workflows.raters.calibration import CarryOver, Standing
 from evenhand.workflows.raters.drift import DriftReport
 
 DRIFT_WORDS = {
@@ -81,19 +81,19 @@ def render_drift(report: DriftReport) -> RenderableType:
 
 
 def _verdict(standing: Standing) -> Text:
+    criteria = {one_line(name, 30): one for name, one in standing.criteria.items()}
     if standing.calibrated:
-        return Text.assemble(
+        said = Text.assemble(
             ("Calibrated: ", "bold green"), "on target on every criterion, on fresh responses."
         )
-    short = {one_line(n, 30): one for n, one in standing.criteria.items() if not one.calibrated}
-    causes = []
-    if missed := [name for name, one in short.items() if one.decided_by]:
-        causes.append(f"below target on {listed(missed)}")
-    if untested := [name for name, one in short.items() if not one.decided_by]:
-        causes.append(f"no round of {FEWEST_FRESH_ITEMS} fresh responses on {listed(untested)}")
-    cause = "; ".join(causes) or "no round has closed yet"
-    step = "" if _is_under_way(standing) else " Next: evenhand calibrate start"
-    return Text.assemble(("Not calibrated: ", "bold red"), f"{cause}.{step}")
+    else:
+        causes = [f"on {name}, {one.cause}" for name, one in criteria.items() if one.cause]
+        cause = printable("; ".join(causes)) or "no round has closed yet"
+        step = "" if _is_under_way(standing) else " Next: evenhand calibrate start"
+        said = Text.assemble(("Not calibrated: ", "bold red"), f"{cause}.{step}")
+    for omissions in dict.fromkeys(filter(None, (one.omissions for one in criteria.values()))):
+        said.append(f"\n{printable(omissions)}", "yellow")
+    return said
 
 
 def _is_under_way(standing: Standing) -> bool:

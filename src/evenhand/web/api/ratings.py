@@ -23,6 +23,7 @@ from evenhand.domain.wording import counted, listed
 from evenhand.web.api_routes import USUAL_PAGE, Limit, Sent, api_router, run_numbered
 from evenhand.web.given import given
 from evenhand.web.visit import MakerVisit, RaterVisit, Visit
+from evenhand.workflows.grading.assignment import Assignment, assign
 from evenhand.workflows.grading.ratings_file import import_ratings
 from evenhand.workflows.grading.run_queue import RunQueue
 from evenhand.workflows.runs import resume
@@ -43,6 +44,10 @@ class ImportedRating(Sent):
     grade: Grade
     criterion: str | None = Field(None, description="Needed where a case has several rubrics")
     reason: str | None = None
+
+
+class Raters(Sent):
+    raters: list[str] = Field(max_length=1000)
 
 
 class Import(Sent):
@@ -90,6 +95,12 @@ def give_grade(visit: RaterVisit, run: int, position: int, sent: MyGrade) -> Ite
             f'"last_seen": {stale.current.id} with the new grade.',
         ) from None
     return _item(saved)
+
+
+@router.put("/runs/{run}/raters")
+def choose_raters(visit: MakerVisit, run: int, sent: Raters) -> Assignment:
+    """Give the run to just these users to grade."""
+    return assign(sent.raters, run_numbered(visit, run).id, workspace=visit.store)
 
 
 @router.post("/runs/{run}/ratings")

@@ -5,8 +5,9 @@ from fastapi import APIRouter, Response
 from evenhand.domain.grading import Progress
 from evenhand.web.next_action import action_for
 from evenhand.web.visit import MakerVisit, RaterVisit, Visit
+from evenhand.workflows.grading.assignment import is_given
 from evenhand.workflows.grading.sample_queue import samples_waiting_for
-from evenhand.workflows.raters.round_overview import rounds_waiting_for
+from evenhand.workflows.raters.round_overview import rounds_of
 from evenhand.workflows.results.counts import progress_of
 from evenhand.workflows.results.heading import RunHeading, recent_headings
 from evenhand.workflows.results.loop import STEPS, progress_of_all
@@ -18,7 +19,7 @@ _RUNS_LOOKED_AT = 25
 
 @router.get("/")
 def home(visit: RaterVisit) -> Response:
-    rounds = rounds_waiting_for(visit.name, workspace=visit.store)
+    rounds = rounds_of(visit.name, workspace=visit.store)
     samples = samples_waiting_for(visit.store, visit.name)
     if not visit.may("maker"):
         return visit.page(
@@ -49,7 +50,8 @@ def load_sample(visit: MakerVisit) -> Response:
 def _waiting(visit: Visit) -> list[tuple[RunHeading, Progress]]:
     """A run that was run again has the same responses as its successor, and is left out."""
     runs = recent_headings(_RUNS_LOOKED_AT, workspace=visit.store)
-    repeated = {run.rerun_of for run in runs if run.refining}
-    open_runs = (run for run in runs if run.refining and run.id not in repeated)
+    given = [run for run in runs if is_given(visit.store, run.id, visit.name)]
+    repeated = {run.rerun_of for run in given}
+    open_runs = (run for run in given if run.id not in repeated)
     counted = ((run, progress_of(visit.store, run, visit.name)) for run in open_runs)
     return [(run, progress) for run, progress in counted if progress.graded < progress.total]

@@ -10,10 +10,12 @@ from starlette.datastructures import ImmutableMultiDict
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import SILENT, NoticeKeeper
-from evenhand.domain.round import Kind
+from evenhand.domain.round import Kind, Round
 from evenhand.web.forms import picked, whole_number
 from evenhand.web.uploads import uploaded
 from evenhand.web.visit import MakerVisit, Submitted, Visit
+from evenhand.workflows.raters.pool import last_from_a_file
+from evenhand.workflows.raters.reference import rubrics_with_references
 from evenhand.workflows.raters.round_overview import RoundOverview
 from evenhand.workflows.raters.round_setup import (
     MOST_RESPONSES,
@@ -21,7 +23,7 @@ from evenhand.workflows.raters.round_setup import (
     start_newcomer,
     start_round,
 )
-from evenhand.workflows.raters.viewing import people, rubrics_with_references
+from evenhand.workflows.raters.team import people
 from evenhand.workflows.results.heading import recent_headings
 from evenhand.workflows.rubrics.browsing import list_rubrics
 from evenhand.workflows.rubrics.resolve import find_named
@@ -77,13 +79,20 @@ def _start(visit: Visit, form: Typed, heard: NoticeKeeper) -> RoundOverview:
         )
 
 
-def _source(visit: Visit, form: Typed) -> AbstractContextManager[int | Path]:
+def _source(visit: Visit, form: Typed) -> AbstractContextManager[int | Path | Round]:
+    if form.get("run") == "file" and (earlier := _last_file(visit)):
+        return nullcontext(earlier)
     if form.get("run") == "upload":
         if not form.getlist("rubric"):
             raise EvenhandError("Tick the rubric to grade by, and choose the file again.")
         return uploaded(form.get("file"))
     runs = [str(run.id) for run in recent_headings(_RUNS_OFFERED, workspace=visit.store)]
     return nullcontext(int(picked(form.get("run"), runs, "a run")))
+
+
+def _last_file(visit: Visit) -> Round | None:
+    with visit.store.reading() as db:
+        return last_from_a_file(db)
 
 
 def _lines(form: Typed, field: str) -> Sequence[str]:
@@ -101,6 +110,7 @@ def _form(visit: Visit, typed: Typed, error: str | None = None) -> Response:
         typed=typed,
         error=error,
         people=people(visit.store),
+        last_file=_last_file(visit),
         runs=recent_headings(_RUNS_OFFERED, workspace=visit.store),
         rubrics=rubrics_with_references(visit.store) if kind is Kind.NEWCOMER else offered,
         usual_size=USUAL_SIZE[kind],

@@ -14,10 +14,14 @@ from evenhand.web.disclosure import disclose
 from evenhand.web.visit import MakerVisit, Visit
 from evenhand.workflows.grading import blindness
 from evenhand.workflows.raters.agreement import agreement
-from evenhand.workflows.raters.calibration import FEWEST_FRESH_ITEMS, team_standing
+from evenhand.workflows.raters.calibration import team_standing
 from evenhand.workflows.raters.drift import rater_drift
-from evenhand.workflows.raters.reference import ReferenceSet, promote_example, reference_set
-from evenhand.workflows.raters.viewing import rubrics_with_references
+from evenhand.workflows.raters.reference import (
+    ReferenceSet,
+    promote_example,
+    reference_set,
+    rubrics_with_references,
+)
 from evenhand.workflows.results.memo import remembered
 
 router = APIRouter(prefix="/raters")
@@ -32,7 +36,6 @@ def rounds(visit: MakerVisit) -> Response:
         standing=standing,
         carry_over=standing.carry_over and carry_over_reading(standing.carry_over),
         target=TARGET,
-        fewest=FEWEST_FRESH_ITEMS,
     )
 
 

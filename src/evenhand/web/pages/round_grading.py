@@ -7,17 +7,27 @@ from tempfile import TemporaryDirectory
 from fastapi import APIRouter, Response
 
 from evenhand.domain.errors import EvenhandError
+from evenhand.web.disclosure import disclose
+from evenhand.web.fixes import for_reader
 from evenhand.web.grading_form import save_sheet, sheet_of
 from evenhand.web.uploads import uploaded
 from evenhand.web.visit import RaterVisit, Submitted, Visit
+from evenhand.workflows.grading import blindness
 from evenhand.workflows.grading.round_queue import RoundQueue
 from evenhand.workflows.grading.workbook import read_workbooks, write_round_workbooks
+from evenhand.workflows.raters.round_overview import rounds_of
+from evenhand.workflows.raters.round_result import round_result
 
 router = APIRouter(prefix="/raters/rounds/{number}")
 
 
 @router.get("/grade")
 def own_part(visit: RaterVisit, number: int) -> Response:
+    for one in rounds_of(visit.name, workspace=visit.store):
+        if one.round == number and one.revealed:
+            disclose(visit, blindness.of_round(visit.store, number))
+            result = round_result(number, workspace=visit.store)
+            return visit.page("raters/own_result.html", result=result, rater=one.rater)
     return _own_part(visit, number)
 
 
@@ -66,12 +76,14 @@ def _own_part(
     try:
         items = list(_queue(visit, number).items())
     except EvenhandError as fault:
-        return visit.page("raters/no_part.html", number=number, why=str(fault))
+        return visit.page(
+            "raters/no_part.html", number=number, why=for_reader(str(fault), visit.may("maker"))
+        )
     return visit.page(
         "raters/own_part.html",
         400 if error else 200,
         number=number,
         items=items,
-        error=error,
+        error=error and for_reader(error, visit.may("maker")),
         warning=warning,
     )

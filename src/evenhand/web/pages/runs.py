@@ -18,6 +18,8 @@ from evenhand.web.run_frame import run_of
 from evenhand.web.uploads import uploaded
 from evenhand.web.visit import MakerVisit, Submitted, Visit
 from evenhand.workflows.grading import blindness
+from evenhand.workflows.grading.assignment import assign, is_given
+from evenhand.workflows.raters.team import people
 from evenhand.workflows.results.counts import tally_of
 from evenhand.workflows.results.export import export, exported_results
 from evenhand.workflows.results.heading import RunHeading, recent_headings
@@ -96,6 +98,13 @@ def add_ratings(visit: MakerVisit, number: int, form: Submitted) -> Response:
     return visit.redirect(f"/runs/{number}", told)
 
 
+@router.post("/{number}/raters")
+def choose_who_grades(visit: MakerVisit, number: int, form: Submitted) -> Response:
+    raters = [str(name) for name in form.getlist("rater")]
+    given = assign(raters, run_of(visit, number).id, workspace=visit.store)
+    return visit.redirect(f"/runs/{number}", str(given))
+
+
 @router.post("/{number}/export")
 def export_run(visit: MakerVisit, number: int, form: Submitted) -> Response:
     run = run_of(visit, number)
@@ -118,6 +127,9 @@ def _overview(visit: Visit, number: int, error: str | None = None) -> Response:
         400 if error else 200,
         run=run,
         live=was_live,
+        raters={name: is_given(visit.store, run.id, name) for name in people(visit.store).accounts}
+        if visit.site.sign_in
+        else {},
         job=running.job_of(visit.site, run.id),
         counts=counts,
         pending=pending,

@@ -4,7 +4,7 @@ Whatever shows grades describes them as `Shown`, with the `of_` functions, and h
 front end's `disclosure` module. That asks first where something is `at_stake`, and calls `record`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
 
@@ -12,6 +12,7 @@ from sqlalchemy import Connection
 
 from evenhand.domain.alignment import FEWEST_CASES
 from evenhand.domain.grading import GradingItem
+from evenhand.domain.rating import Rating
 from evenhand.domain.response import Response
 from evenhand.domain.result import Result
 from evenhand.domain.rubric import Rubric
@@ -27,6 +28,23 @@ def is_blind(db: Connection, rater: str, item: GradingItem, grade: int) -> bool:
     if item.own and item.own.blind and item.own.grade == grade:
         return True
     return not sightings.has_seen(db, rater, item.criterion, item.response_key)
+
+
+def imported(db: Connection, given: Sequence[Rating]) -> list[Rating]:
+    """A file does not say when it was graded, so what its raters have seen by now counts."""
+    unblind = set()
+    for rater in {one.rater for one in given}:
+        if seen := sightings.everything_seen(db, rater):
+            own = grading.own_grades(db, rater, (key for key, _ in seen))
+            kept = {(*of, one.grade) for of, one in own.items() if one.blind}
+            unblind |= {
+                one
+                for one in given
+                if one.rater == rater
+                and (one.response_key, one.criterion) in seen
+                and (one.response_key, one.criterion, one.grade) not in kept
+            }
+    return [replace(one, blind=False) if unblind and one in unblind else one for one in given]
 
 
 def at_stake(store: Workspace, rater: str, shown: Shown) -> Shown:
@@ -142,5 +160,6 @@ def without_stored_examples(store: Workspace, rubric: Rubric) -> Rubric:
 
 
 def _in_open_rounds(db: Connection, rater: str) -> Shown:
-    own = (one for one in rounds.every(db) if not one.closed_at and rater in one.raters)
+    still_open = (one for one in rounds.every(db) if not one.closed_at)
+    own = (one for one in still_open if rater.casefold() in map(str.casefold, one.raters))
     return {(item.response_key, item.criterion) for one in own for item in rounds.items(db, one.id)}

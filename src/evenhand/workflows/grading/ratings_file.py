@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
+from typing import Any
 
 from evenhand.domain.criterion import name_of, scale_of
 from evenhand.domain.errors import EvenhandError, InputError, Problem
@@ -17,6 +18,7 @@ from evenhand.formats.shown import ShownRating, wording_of
 from evenhand.store import exporting, ratings, results
 from evenhand.store.results import Gradable
 from evenhand.store.workspace import Workspace
+from evenhand.workflows.grading import blindness
 
 
 class _LeftOut(Enum):
@@ -27,7 +29,7 @@ class _LeftOut(Enum):
     OTHER_RESPONSE = "for responses that differ from this run's"
 
 
-_Contents = Mapping[str | None, tuple[str | None, ...]]
+_Contents = Mapping[Any, tuple[str | None, ...]]
 """The wording and the fingerprints of each response, by its key."""
 
 
@@ -70,6 +72,15 @@ def tie_to_run(
                 )
                 for whole in exporting.whole_results(db, run)
             }
+    return tie_to(gradable, contents, given, listener)
+
+
+def tie_to(
+    gradable: Mapping[str, list[Gradable]],
+    contents: _Contents,
+    given: Sequence[FileRating],
+    listener: Listener,
+) -> list[Rating]:
     left_out: Counter[_LeftOut] = Counter()
     problems: list[Problem] = []
     tied = list(_tie(given, gradable, contents, left_out, problems))
@@ -89,7 +100,7 @@ def import_ratings(
         return 0
     tied = tie_to_run(store, run, given, listener)
     with store.writing() as db:
-        return ratings.add_unless_known(db, tied)
+        return ratings.add_unless_known(db, blindness.imported(db, tied))
 
 
 def _case_named(rating: FileRating, case_ids: Collection[str]) -> str:

@@ -2,22 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from statistics import fmean
 
 from sqlalchemy import Connection
 
 from evenhand.domain.criterion import names_for, scale_of
+from evenhand.domain.rating import UNNAMED_RATER
 from evenhand.domain.round import Kind, Round
 from evenhand.domain.scale import Scale
+from evenhand.domain.wording import listed
 from evenhand.stats.shares import aim_in_words
-from evenhand.store import rounds, rubrics
+from evenhand.store import grading, rounds, rubrics
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 from evenhand.workflows.raters.due_checks import DAYS_BETWEEN_CHECKS, DueCheck, due_checks
 from evenhand.workflows.raters.pool import in_use
 from evenhand.workflows.raters.round_overview import RoundOverview, overview_of
-from evenhand.workflows.raters.round_result import round_agreement
+from evenhand.workflows.raters.round_result import LeftOut, left_out, round_agreement
+from evenhand.workflows.raters.team import active
 
 FEWEST_FRESH_ITEMS = 5
 
@@ -62,6 +65,27 @@ class CriterionStanding:
     """The latest round with enough fresh responses."""
     trend: tuple[TrendPoint, ...]
     carry_over: CarryOver | None
+    left_out: tuple[LeftOut, ...]
+    """That round's raters who did not grade all its fresh responses blind."""
+    absent: tuple[str, ...]
+    """Those who grade on this criterion, and were not in that round."""
+
+    @property
+    def cause(self) -> str | None:
+        """Why it is not calibrated."""
+        if self.decided_by is None:
+            return f"no round has had {FEWEST_FRESH_ITEMS} fresh responses"
+        if not next(p for p in self.trend if p.fresh and p.round == self.decided_by).on_target:
+            return f"round {self.decided_by} fell below the target"
+        if untested := [str(one) for one in self.left_out if one.graded < FEWEST_FRESH_ITEMS]:
+            return f"round {self.decided_by} has too few blind grades from {listed(untested)}"
+        return None
+
+    @property
+    def omissions(self) -> str | None:
+        """Whom the verdict does not fully speak for."""
+        names = [*map(str, self.left_out), *(f"{name} (not in it)" for name in self.absent)]
+        return f"Round {self.decided_by} leaves out {listed(names, 12)}." if names else None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -89,8 +113,7 @@ def team_standing(*, days: int = DAYS_BETWEEN_CHECKS, workspace: WorkspaceLike =
             for criterion, points in _points(db, round):
                 trends[criterion] += points
         criteria = {
-            name: _standing(trends[key], scale_of(key))
-            for key, name in names_for(sorted(trends)).items()
+            name: _standing(db, key, trends[key]) for key, name in names_for(sorted(trends)).items()
         }
         carried = [one.carry_over for one in criteria.values() if one.carry_over]
         return Standing(
@@ -131,15 +154,29 @@ def _points(db: Connection, round: Round) -> Iterator[tuple[str, list[TrendPoint
         )
 
 
-def _standing(trend: Sequence[TrendPoint], scale: Scale) -> CriterionStanding:
+def _standing(db: Connection, criterion: str, trend: Sequence[TrendPoint]) -> CriterionStanding:
     tests = [point for point in trend if point.fresh and point.items >= FEWEST_FRESH_ITEMS]
-    return CriterionStanding(
-        scale=scale,
-        calibrated=bool(tests) and tests[-1].on_target,
+    standing = CriterionStanding(
+        scale=scale_of(criterion),
+        calibrated=False,
         decided_by=tests[-1].round if tests else None,
         trend=tuple(trend),
         carry_over=_carry_over(trend, tests),
+        left_out=(),
+        absent=(),
     )
+    if not tests:
+        return standing
+    round = rounds.get(db, tests[-1].round)
+    items = [item for item in rounds.items(db, round.id) if item.criterion == criterion]
+    present = replace(round, raters=tuple(active(db, round.raters)))
+    others = grading.raters_by_criterion(db)[criterion] - {UNNAMED_RATER, *round.raters}
+    standing = replace(
+        standing,
+        left_out=left_out(present, items, rounds.grades(db, round.id)),
+        absent=tuple(active(db, sorted(others))),
+    )
+    return replace(standing, calibrated=standing.cause is None)
 
 
 def _carry_over(trend: Sequence[TrendPoint], tests: Sequence[TrendPoint]) -> CarryOver | None:

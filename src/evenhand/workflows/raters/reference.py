@@ -6,11 +6,13 @@ from typing import TypeVar
 
 from evenhand.domain.criterion import names_for, scale_of
 from evenhand.domain.errors import EvenhandError
+from evenhand.domain.fingerprint import fingerprint
 from evenhand.domain.fix import Fix
 from evenhand.domain.grading import checked_reason
 from evenhand.domain.names import canonical
 from evenhand.domain.rating import Occasion, Rating
 from evenhand.domain.response import Response
+from evenhand.domain.round import Kind
 from evenhand.domain.rubric import Example, GradeDefinition, Rubric, RubricVersion
 from evenhand.domain.scale import Scale
 from evenhand.domain.wording import listed
@@ -37,6 +39,16 @@ class AgreedGrade:
     scale: Scale
     grade: int
     note: str | None
+    replaced: int | None
+    """The agreed grade that it took the place of."""
+
+    def __str__(self) -> str:
+        earlier = "" if self.replaced is None else f", in place of {self.scale.show(self.replaced)}"
+        return f"Case {self.case} is a {self.scale.show(self.grade)} on {self.criterion}{earlier}."
+
+
+class AgreedSince(EvenhandError):
+    """Someone else has recorded a grade or a note after the caller looked."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -64,9 +76,15 @@ def record_agreed(
     *,
     note: str | None = None,
     criterion: str | None = None,
+    replace: bool = False,
+    last_seen: str | None = None,
     workspace: WorkspaceLike = None,
 ) -> AgreedGrade:
-    """Record the group's grade of a closed round's response. It becomes the human grade."""
+    """Record the group's grade of a closed round's response. It becomes the human grade.
+
+    In a newcomer's round, changing it takes `replace`. `last_seen` is the `standing_mark` of the
+    agreed grade as the caller saw it.
+    """
     with opened(workspace, create=False) as store, store.writing() as db:
         current = closed_round(db, round)
         items = rounds.items(db, current.id)
@@ -81,6 +99,23 @@ def record_agreed(
         scale = scale_of(item.criterion)
         grade = given_grade(grade, scale)
         earlier = rounds.agreed(db).get((item.response_key, item.criterion))
+        if earlier:
+            said = f"{scale.show(earlier.grade)}" + f", “{earlier.reason}”" * bool(earlier.reason)
+            is_same = (earlier.grade, earlier.reason) == (grade, checked_reason(note))
+            if not is_same and last_seen not in (
+                None,
+                standing_mark(earlier.grade, earlier.reason),
+            ):
+                raise AgreedSince(
+                    f"Someone has recorded {said} since this page was opened, so yours was not "
+                    "saved. Record yours again to replace that."
+                )
+            if current.kind is Kind.NEWCOMER and earlier.grade != grade and not replace:
+                raise EvenhandError(
+                    f"The team agreed on {said} for case {case}, and this is a newcomer's round. "
+                    "Another grade would replace the team's in the reference set, for everyone.",
+                    Fix("If the team has changed its mind, confirm that", replace=True),
+                )
         kept = earlier.reason if earlier and earlier.grade == grade and note is None else None
         rating = Rating(
             response_key=item.response_key,
@@ -102,7 +137,12 @@ def record_agreed(
         scale=scale,
         grade=grade,
         note=rating.reason,
+        replaced=earlier.grade if earlier and earlier.grade != grade else None,
     )
+
+
+def standing_mark(grade: int | None, note: str | None) -> str:
+    return fingerprint(grade, note)
 
 
 def reference_set(rubric: str | None = None, *, workspace: WorkspaceLike = None) -> ReferenceSet:
@@ -132,6 +172,13 @@ def reference_set(rubric: str | None = None, *, workspace: WorkspaceLike = None)
         rubric=content(found),
         examples=tuple(sorted(examples, key=lambda one: (-one.grade, one.case))),
     )
+
+
+def rubrics_with_references(store: Workspace) -> list[str]:
+    with store.reading() as db:
+        used = (one.rubric_version_id for one in rounds.agreed(db).values())
+        names = {version.rubric.name for version in rubrics.by_id(db, filter(None, used)).values()}
+        return sorted(name for name in names if not rubrics.is_archived(db, name))
 
 
 def promote_example(

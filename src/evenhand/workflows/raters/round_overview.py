@@ -82,23 +82,28 @@ def closed_round(db: Connection, number: int | None) -> Round:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class WaitingRound:
+class OwnRound:
     round: int
     kind: Kind
+    rater: str
+    """As the round spells it."""
+    revealed: bool
     graded: int
     total: int
 
 
-def rounds_waiting_for(rater: str, *, workspace: WorkspaceLike = None) -> list[WaitingRound]:
-    """Oldest first. One that they have finished is listed until it closes."""
+def rounds_of(rater: str, *, workspace: WorkspaceLike = None) -> list[OwnRound]:
+    """Those that someone is a rater in, oldest first."""
     with opened(workspace, create=False) as store, store.reading() as db:
         return [
-            WaitingRound(
+            OwnRound(
                 round=one.id,
+                rater=name,
+                revealed=one.closed_at is not None,
                 kind=one.kind,
                 graded=len(rounds.grades(db, one.id, name)),
                 total=len(rounds.items(db, one.id)),
             )
             for one in rounds.every(db)
-            if not one.closed_at and (name := spelled_as_in(one.raters, rater)) in one.raters
+            if (name := spelled_as_in(one.raters, rater)) in one.raters
         ]

@@ -1,6 +1,6 @@
 """Closing a round: everyone's grades, the figures, and what to discuss."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -48,6 +48,23 @@ class ComparedItem:
     agreed: int | None
     note: str | None
 
+    @property
+    def replaced(self) -> bool:
+        """In a newcomer's round: whether the agreed grade has changed since it closed."""
+        return self.agreed != self.intended
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LeftOut:
+    """A rater of whom a round's figures have fewer grades than it asked for."""
+
+    rater: str
+    graded: int
+    items: int
+
+    def __str__(self) -> str:
+        return f"{self.rater} ({self.graded:,} of {self.items:,})"
+
 
 @dataclass(frozen=True, kw_only=True)
 class RoundResult(RoundOverview):
@@ -58,6 +75,8 @@ class RoundResult(RoundOverview):
     """Divergent items, the widest first. For a newcomer, every difference."""
     compared: tuple[ComparedItem, ...]
     """Every item."""
+    left_out: tuple[LeftOut, ...]
+    """Counting blind grades of fresh responses; in a round with none of those, all grades."""
 
     @property
     def divergence(self) -> str:
@@ -68,7 +87,7 @@ class RoundResult(RoundOverview):
         return "more than one point apart" + " or, on pass/fail, different" * narrow
 
     def gaps(self, rater: str) -> list[int]:
-        """The rater's grade minus the agreed one, on each item that has both."""
+        """A newcomer's grade minus the one that was agreed when the round closed."""
         return [gap for gap, _ in self._against_agreed(rater)]
 
     def near(self, rater: str) -> int:
@@ -77,10 +96,10 @@ class RoundResult(RoundOverview):
 
     def _against_agreed(self, rater: str) -> list[tuple[int, Scale]]:
         return [
-            (opinion.grade - item.agreed, item.scale)
+            (opinion.grade - item.intended, item.scale)
             for item in self.compared
             for opinion in item.grades
-            if item.agreed is not None and opinion.rater == rater
+            if item.intended is not None and opinion.rater == rater
         ]
 
     @property
@@ -98,6 +117,11 @@ def close_round(
             current = open_round(db, round)
             _refuse_early(overview_of(db, current), unfinished)
             items = _with_discussed(db, rounds.items(db, current.id))
+            if current.kind is Kind.NEWCOMER:
+                agreed = rounds.agreed(db)
+                items = [
+                    replace(i, intended=agreed[i.response_key, i.criterion].grade) for i in items
+                ]
             rounds.set_items(db, current.id, items)
             _publish(db, current, items)
             rounds.close(db, current.id)
@@ -131,6 +155,7 @@ def round_result(round: int | None = None, *, workspace: WorkspaceLike = None) -
             discussed=round_agreement(db, items, grades, discussed=True),
             agenda=tuple(sorted(agenda, key=lambda item: -item.range)),
             compared=compared,
+            left_out=left_out(current, items, grades),
         )
 
 
@@ -199,8 +224,8 @@ def _compared(
     for item in items:
         settled = agreed.get((item.response_key, item.criterion))
         numbers = [opinion.grade for opinion in given[item.position]]
-        if settled and round.kind is Kind.NEWCOMER:
-            numbers.append(settled.grade)
+        if item.intended is not None and round.kind is Kind.NEWCOMER:
+            numbers.append(item.intended)
         rubric, response = versions[item.rubric_version_id].rubric, texts[item.response_key]
         compared.append(
             ComparedItem(
@@ -237,3 +262,18 @@ def round_agreement(
     ]
     measured = measure_agreement(rows, groups=groups_of(db, labels))
     return replace(measured, not_blind=len(given) - len(rows))
+
+
+def left_out(
+    round: Round, items: Sequence[RoundItem], grades: Sequence[RoundGrade]
+) -> tuple[LeftOut, ...]:
+    fresh = {item.position for item in items if not item.discussed}
+    asked = fresh or {item.position for item in items}
+    given = Counter(
+        one.rater for one in grades if one.position in asked and (one.blind or not fresh)
+    )
+    return tuple(
+        LeftOut(rater=rater, graded=given[rater], items=len(asked))
+        for rater in round.raters
+        if given[rater] < len(asked)
+    )

@@ -11,23 +11,32 @@ from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import SILENT, Listener
 from evenhand.domain.fix import Fix
 from evenhand.domain.grading import each
-from evenhand.domain.round import Kind, Round, RoundItem, present_team, span_the_scale
+from evenhand.domain.round import Kind, Round, RoundItem, span_the_scale
 from evenhand.domain.rubric import Rubric, RubricVersion
-from evenhand.domain.run import Run
 from evenhand.domain.wording import counted, listed
-from evenhand.store import grading, responses, rounds, runs
+from evenhand.formats.column_map import MapLike
+from evenhand.store import responses, rounds, runs, sightings
 from evenhand.store import rubrics as stored_rubrics
 from evenhand.store.workspace import Workspace
-from evenhand.workflows.accounts.rater_names import spelled_as_in
-from evenhand.workflows.grading.round_queue import open_round
+from evenhand.workflows.grading.round_queue import member, open_round
 from evenhand.workflows.project.opening import WorkspaceLike, opened
+from evenhand.workflows.project.reading import cases_from
+from evenhand.workflows.project.settings import load_settings
 from evenhand.workflows.raters.calibration import FEWEST_FRESH_ITEMS
-from evenhand.workflows.raters.pool import Pool, latest_versions, pool_of, unjudged_run
+from evenhand.workflows.raters.pool import (
+    Pool,
+    latest_pool,
+    latest_versions,
+    pool_of_file,
+    pool_of_round,
+    pool_of_run,
+)
 from evenhand.workflows.raters.round_overview import (
     RoundOverview,
     closed_round,
     overview_of,
 )
+from evenhand.workflows.raters.team import active, enrolled, present_team
 from evenhand.workflows.rubrics.resolve import content, find_rubric
 
 USUAL_SIZE = {Kind.CALIBRATION: 8, Kind.CHECK: 12, Kind.NEWCOMER: 15}
@@ -43,16 +52,17 @@ def start_round(
     raters: Sequence[str] = (),
     *,
     check: bool = False,
-    source: int | str | Path | None = None,
+    source: int | str | Path | Round | None = None,
     rubrics: _Rubrics = None,
     cases: Sequence[str] = (),
     size: int | None = None,
+    map: MapLike = None,
     workspace: WorkspaceLike = None,
     listener: Listener = SILENT,
 ) -> RoundOverview:
     """Open a calibration round or, with `check`, a reliability check.
 
-    `source` is a run, by default the latest, or a file of cases with responses.
+    `source` is a run, a file of cases with responses, or a round whose own source to use again.
     Unless `cases` names them, the responses are ones that the team has not discussed: spanning the
     scale for calibration, drawn at random for a check. The raters default to the present team, and
     the rubrics to the latest versions of the run's.
@@ -62,14 +72,25 @@ def start_round(
     with opened(workspace, create=isinstance(source, Path)) as store:
         found, size = _found(store, rubrics), _size(kind, size)
         with store.reading() as db:
-            team = _team(db, raters)
-        run_id = unjudged_run(store, source, found) if isinstance(source, Path) else source
+            team = _team(db, raters or present_team(db), kind)
+        if isinstance(source, Path):
+            settings = load_settings()
+            found, file = (
+                found or _found(store, settings.rubric),
+                cases_from(source, map, settings),
+            )
         with store.writing() as db:
-            run = _newest(db) if run_id is None else runs.get(db, run_id)
-            own = latest_versions(db, runs.rubric_versions(db, run).values())
-            if not (versions := _stored(db, found) or own):
-                raise EvenhandError(f"Run {run.id} has no rubric.", Fix("Name one", rubric=True))
-            pool, round = pool_of(db, run), rounds.add(db, kind, team, run.id)
+            versions = _stored(db, found)
+            if isinstance(source, Path):
+                pool = pool_of_file(db, file, versions, listener)
+            elif isinstance(source, Round):
+                pool = pool_of_round(db, source)
+            else:
+                pool = latest_pool(db) if source is None else pool_of_run(db, runs.get(db, source))
+            if not (versions := versions or latest_versions(db, pool.versions)):
+                raise EvenhandError(f"{pool.name} has no rubric.", Fix("Name one", rubric=True))
+            round = rounds.add(db, kind, team, pool.run)
+            rounds.set_pool(db, round.id, pool.file)
             keys = pool.named(each(cases)) or _choose(db, pool, round, versions[0], size)
             if _size(kind, len(keys)) < FEWEST_FRESH_ITEMS:
                 listener.notice(
@@ -88,8 +109,9 @@ def repeat_round(
         earlier = closed_round(db, round)
         items = rounds.items(db, earlier.id)
         kind = Kind.NEWCOMER if earlier.kind is Kind.NEWCOMER else Kind.CALIBRATION
-        team = _team(db, raters) if raters else earlier.raters
+        team = _team(db, raters or active(db, earlier.raters), kind)
         again = rounds.add(db, kind, team, earlier.run_id, earlier.id)
+        rounds.set_pool(db, again.id, rounds.pool(db, earlier.id))
         rounds.set_items(db, again.id, _with_latest_rubrics(db, items))
         return overview_of(db, again)
 
@@ -106,7 +128,7 @@ def start_newcomer(
     with opened(workspace, create=False) as store:
         criteria = {content(one).criterion_key for one in _found(store, rubrics)}
         with store.writing() as db:
-            round = rounds.add(db, Kind.NEWCOMER, _names(db, [rater]))
+            round = rounds.add(db, Kind.NEWCOMER, enrolled(db, [rater]))
             by_criterion: dict[str, list[RoundItem]] = {}
             for (key, criterion), agreed in rounds.agreed(db).items():
                 if agreed.rubric_version_id and (not criteria or criterion in criteria):
@@ -136,9 +158,10 @@ def change_round(
     add: Sequence[str] = (),
     drop: Sequence[str] = (),
     raters: Sequence[str] = (),
+    drop_raters: Sequence[str] = (),
     workspace: WorkspaceLike = None,
 ) -> RoundOverview:
-    """Add or drop cases, or add raters. A response that someone has graded cannot be dropped."""
+    """Add or drop cases or raters. A graded response stays, as do a dropped rater's grades."""
     with opened(workspace, create=False) as store, store.writing() as db:
         current = open_round(db, round)
         items = rounds.items(db, current.id)
@@ -146,7 +169,10 @@ def change_round(
         items = _without(db, current, items, each(drop)) + added
         _size(current.kind, len({item.response_key for item in items}))
         rounds.set_items(db, current.id, items)
-        rounds.set_raters(db, current.id, _names(db, [*current.raters, *each(raters)]))
+        leaving = {member(current, rater) for rater in each(drop_raters)}
+        team = [r for r in (*current.raters, *enrolled(db, each(raters))) if r not in leaving]
+        _refuse_size(team := list(dict.fromkeys(team)), current.kind)
+        rounds.set_raters(db, current.id, team)
         return overview_of(db, rounds.get(db, current.id))
 
 
@@ -154,18 +180,13 @@ def cancel_round(round: int | None = None, *, workspace: WorkspaceLike = None) -
     """Remove an open round in which no one has graded."""
     with opened(workspace, create=False) as store, store.writing() as db:
         overview = overview_of(db, open_round(db, round))
-        if any(overview.graded.values()):
+        if rounds.grades(db, overview.round):
             raise EvenhandError(
                 f"Round {overview.round} already has grades, which cancelling would lose.",
                 Fix("Close it", "calibrate close", overview.round, unfinished=True),
             )
         rounds.remove(db, overview.round)
         return overview
-
-
-def _newest(db: Connection) -> Run:
-    """Unlike other commands, a round also takes a run that has no judge."""
-    return next(iter(runs.recent(db, 1)), None) or runs.get(db)
 
 
 def _found(store: Workspace, named: _Rubrics) -> list[Rubric | RubricVersion]:
@@ -193,23 +214,19 @@ def _with_latest_rubrics(db: Connection, items: Sequence[RoundItem]) -> list[Rou
     ]
 
 
-def _team(db: Connection, raters: Sequence[str]) -> list[str]:
-    team = _names(db, each(raters or present_team(rounds.every(db))))
-    if len(team) < 2:
-        raise EvenhandError(
-            "A round takes two raters or more.", Fix("Name them", rater=("Ann", "Bo"))
-        )
+def _team(db: Connection, raters: Sequence[str], kind: Kind) -> list[str]:
+    _refuse_size(team := enrolled(db, each(raters)), kind)
     return team
 
 
-def _names(db: Connection, raters: Sequence[str]) -> list[str]:
-    if len(raters) > MOST_RATERS:
+def _refuse_size(team: Sequence[str], kind: Kind) -> None:
+    if len(team) > MOST_RATERS:
         raise EvenhandError(f"A round may have up to {MOST_RATERS} raters. Split the team.")
-    known = [*grading.raters(db), *(name for one in rounds.every(db) for name in one.raters)]
-    team: dict[str, str] = {}
-    for name in (spelled_as_in(known, rater) for rater in raters):
-        team.setdefault(name.casefold(), name)
-    return list(team.values())
+    if len(team) < (1 if kind is Kind.NEWCOMER else 2):
+        fewest = "one rater" if kind is Kind.NEWCOMER else "two raters"
+        raise EvenhandError(
+            f"A round takes {fewest} or more.", Fix("Name them", rater=("Ann", "Bo"))
+        )
 
 
 def _size(kind: Kind, size: int | None) -> int:
@@ -219,12 +236,13 @@ def _size(kind: Kind, size: int | None) -> int:
 
 
 def _choose(db: Connection, pool: Pool, round: Round, lead: RubricVersion, size: int) -> list[str]:
-    discussed, seen = rounds.discussed_responses(db), rounds.seen_by(db, round.raters)
+    discussed = rounds.discussed_responses(db)
+    seen = {key for rater in round.raters for key, _ in sightings.everything_seen(db, rater)}
     fresh = [key for key in pool.keys.values() if key not in discussed]
     if not fresh:
         raise EvenhandError(
-            f"The team has discussed every response of run {pool.run}.",
-            Fix("Make a run with new responses, or grade the same ones again", "calibrate again"),
+            f"The team has discussed every response of {pool.name.lower()}.",
+            Fix("Bring new responses, or grade the same ones again", "calibrate again"),
         )
     unseen = [key for key in fresh if key not in seen]
     keys, random = unseen if len(unseen) >= size else fresh, Random(round.id)
@@ -238,9 +256,9 @@ def _choose(db: Connection, pool: Pool, round: Round, lead: RubricVersion, size:
 def _added(
     db: Connection, round: Round, items: Sequence[RoundItem], cases: Sequence[str]
 ) -> list[RoundItem]:
-    if round.run_id is None:
+    if round.kind is Kind.NEWCOMER:
         raise EvenhandError("A newcomer grades the reference set, so no case can be added.")
-    pool, present = pool_of(db, runs.get(db, round.run_id)), {i.response_key for i in items}
+    pool, present = pool_of_round(db, round), {i.response_key for i in items}
     versions = stored_rubrics.by_id(db, (item.rubric_version_id for item in items))
     keys = [key for key in pool.named(cases) if key not in present]
     return pool.items(keys, list(versions.values()), start=items[-1].position + 1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from evenhand.domain.alignment import Alignment, Verdict
 from evenhand.domain.rubric import RubricVersion
 from evenhand.domain.run import Mode, Status
-from evenhand.store import marks, progress, proposals, rubrics, runs
+from evenhand.store import marks, proposals, rubrics, runs, sightings
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.results.counts import progress_of
 from evenhand.workflows.results.heading import RunHeading, describe
@@ -80,7 +80,7 @@ def rubric_progress(
     with store.reading() as db:
         marked = len(marks.marked(db, criterion))
         proposed = [p for p in proposals.on_criterion(db, criterion) if p.base_version_id in ids]
-        analysed = decided and bool(proposed or progress.has_seen_any(db, rater, criterion))
+        analysed = decided and bool(proposed or sightings.has_seen_any(db, rater, criterion))
     own = (step for step in report.next_steps if step.rubric in (key, None))
     step = next(own, NextStep(stage=Stage.START))
     # Marks are given on the grading sheet, which someone whose grades came in a file never saw.

@@ -153,5 +153,7 @@ def _by_people(db: Connection, part: Graded, members: _Members) -> dict[str, Hum
         return {}
     drawn = samples.of_frame(db, part.criterion, frame_fingerprint(frame_of(part.results)))
     checks = load_checks(db, part.criterion, drawn)
-    estimates = {value: estimate(frame_of(own), checks) for value, own in members.items()}
-    return {value: found[0] for value, found in estimates.items() if found}
+    estimates = {
+        value: estimate(db, part.criterion, frame_of(own), checks) for value, own in members.items()
+    }
+    return {value: found.rate for value, found in estimates.items() if found.rate}

@@ -15,7 +15,7 @@ from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.names import canonical
 from evenhand.domain.reading import column_fix, quoted_list
 from evenhand.domain.rubric import Rubric
-from evenhand.domain.run import NO_JUDGE, Mode, Plan
+from evenhand.domain.run import Mode, Plan
 from evenhand.domain.wording import counted, listed
 from evenhand.formats.cells import plain_name
 from evenhand.store.trials import Trial
@@ -199,7 +199,7 @@ def _among_unused(blueprint: Blueprint, field: str) -> list[str | Fix]:
 
 def _unmet_needs(blueprint: Blueprint, cases: list[Case]) -> Iterator[Problem]:
     """A judge would still give grades, and they would mean nothing."""
-    if is_recorded(blueprint.plan) or blueprint.plan.judge == NO_JUDGE:
+    if is_recorded(blueprint.plan):
         return
     for rubric in {rubric.name: rubric for rubric in blueprint.rubrics}.values():
         field = _NEEDS.get(rubric.criterion_name)

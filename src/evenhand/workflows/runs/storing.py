@@ -1,7 +1,7 @@
 """Putting a blueprint into the workspace, and taking it out if the run never starts."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
@@ -73,7 +73,9 @@ def store_run(
             case_rubrics={name: version.id for name, version in named.items()},
         )
         run = runs.add(db, blueprint.case_set.name, plan, judge_name, marker, blueprint.rerun_of)
-        keys = _store_responses(db, blueprint)
+        cases = () if blueprint.earlier else blueprint.case_set.cases
+        given = filter(None, (recorded_response(case, plan) for case in cases))
+        keys = store_responses(db, given, plan.has_ids)
         trials.add(db, run.id, _trials(blueprint, own, named, keys))
     return StoredRun(run, tuple(new_versions))
 
@@ -94,21 +96,18 @@ def recorded_response(case: Case, plan: Plan) -> Response | None:
     return replace(response, case=case.id) if case.steps else response
 
 
-def _store_responses(db: Connection, blueprint: Blueprint) -> dict[str, str]:
-    """Store the responses that came with the cases, and give their keys by case id."""
+def store_responses(db: Connection, given: Iterable[Response], has_ids: bool) -> dict[str, str]:
+    """Store responses that came with their cases, and give their keys by case id."""
     keys: dict[str, str] = {}
-    if blueprint.earlier:
-        return keys
     occurrences: Counter[str] = Counter()
     taken: set[str] = set()
-    for batch in batches(blueprint.case_set.cases):
-        given = [r for case in batch if (r := recorded_response(case, blueprint.plan))]
-        if blueprint.plan.has_ids:
-            keyed = [(response.key, response) for response in given]
+    for batch in batches(given):
+        if has_ids:
+            keyed = [(response.key, response) for response in batch]
         else:
-            known = zip(given, responses.keys_alike(db, given), strict=True)
+            known = zip(batch, responses.keys_alike(db, batch), strict=True)
             keyed = [(_key_by_content(r, alike, occurrences, taken), r) for r, alike in known]
-        keys |= zip((response.case for response in given), responses.add(db, keyed), strict=True)
+        keys |= zip((response.case for response in batch), responses.add(db, keyed), strict=True)
     return keys
 
 
