@@ -81,6 +81,8 @@ class Change:
     known_units: tuple[str, ...] = ()
     """Those graded at the time. Any others can confirm or overturn it later."""
     calls: int = 0
+    usd: float | None = None
+    """What they cost, where that is known."""
     basis: Basis | None = None
     """None in stored format 0001, which kept some cases back and tested linear alignment alone."""
     rivals: tuple[tuple[int, ...], ...] = ()

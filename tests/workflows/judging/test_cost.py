@@ -7,7 +7,9 @@ import pytest
 import evenhand
 from evenhand.domain.cost import Tokens, dollars
 from evenhand.judges.hosted.prices import list_price
+from evenhand.workflows.refinement.verbs import analyse
 from tests.support.judge_server import Completion, Raw
+from tests.support.refining import Script, rows
 from tests.support.sets import cases, write_csv, write_rubric
 
 sqlite_only = pytest.mark.sqlite_only
@@ -145,3 +147,16 @@ def test_progress_does_not_count_errors_as_done(judge_server):
 )
 def test_a_small_amount_is_not_shown_as_nothing(usd, shown):
     assert dollars(usd) == shown
+
+
+@sqlite_only
+def test_a_refinement_is_estimated_and_then_pays_for_the_judge_and_the_proposer(judge_server):
+    set_prices()
+    judge_server.script = Script()
+    evenhand.align(rows(30), write_rubric(), judge="openai:m")
+    judge_server.requests.clear()
+    foreseen = analyse(by="wording", candidates=1).cost.usd
+    paid = evenhand.refine(by="wording", candidates=1).cost.usd
+    reading = sum(len(request.prompt) // 4 for request in judge_server.requests) * 2 / 1e6
+    assert reading < paid < 1.5 * reading
+    assert paid < foreseen < 5 * paid  # The stand-in writes far less than a model does.

@@ -65,7 +65,10 @@ def environment(*loaders: BaseLoader) -> Environment:
         scale_of=scale_of,
     )
     jinja.globals.update(
-        paid=cost_words.paid, foreseen=cost_words.foreseen, ONE_TO_FIVE=ONE_TO_FIVE
+        amount=cost_words.amount,
+        paid=cost_words.paid,
+        foreseen=cost_words.foreseen,
+        ONE_TO_FIVE=ONE_TO_FIVE,
     )
     return jinja
 

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from evenhand.domain.criterion import name_of, scale_of
 from evenhand.domain.scale import Scale
+from evenhand.reports.cost_words import foreseen
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
 from evenhand.reports.text import one_line, printable
 from evenhand.workflows.refinement.analysis import Lesson
@@ -25,6 +26,7 @@ def outlook(seen: Outlook) -> RenderableType:
         *(("Note", Text(warning, "yellow")) for warning in seen.warnings),
         ("Would try", ", ".join(seen.by) or "your edit"),
         ("Calls", calls),
+        ("Cost", foreseen(seen.cost.usd)),
     )
     sections: list[RenderableType] = []
     if not scale.pass_fail:

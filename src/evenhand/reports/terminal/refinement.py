@@ -6,6 +6,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from evenhand.domain.cost import dollars
 from evenhand.domain.proof import ProofVerdict
 from evenhand.domain.proposal import Attempt, Regrade
 from evenhand.domain.rubric_diff import Difference
@@ -69,6 +70,8 @@ def _conclusion(shown: Refinement) -> Iterator[tuple[str | Text, RenderableType]
     save = f"evenhand proposal save {shown.proposal}"
     yield "Verdict", Text.assemble((f"{words}. ", style), shown.reason)
     yield from _warnings(shown)
+    if shown.cost.usd:
+        yield "Cost", f"{dollars(shown.cost.usd)} for this proposal"
     if shown.advice:
         yield from [("Saved", shown.saved)] if shown.saved else []
         yield "Stopped", shown.advice.message

@@ -108,13 +108,16 @@ async def judge_all(
     cache: bool = True,
     listener: Listener = SILENT,
     task: str = "Judging",
+    spending: Spending | None = None,
 ) -> list[Answer]:
     """Judge outside any run, in order. Raises Halt; what was paid for by then stays cached."""
     answers: dict[int, Answer] = {}
     crew = Crew()
     async with Ledger(store, None) as ledger:
         seats = asyncio.Semaphore(judge.concurrency)
-        judging = Judging(store, judge, seats, Spending(judge), ledger, crew, cache=cache)
+        judging = Judging(
+            store, judge, seats, spending or Spending(judge), ledger, crew, cache=cache
+        )
 
         async def answer(index: int) -> None:
             answers[index] = await judging.ask(questions[index])

@@ -1,7 +1,6 @@
 """Money: what questions will cost, what a run has paid, and the limit that stops it."""
 
 import asyncio
-from collections.abc import Sequence
 from contextlib import suppress
 
 from sqlalchemy import Connection
@@ -33,13 +32,6 @@ def expected_usd(judge: Judge, calls: int, tokens: Tokens) -> float | None:
     # By the call, since some prices rise with the length of a prompt.
     each = judge.price(round(tokens.input / calls), round(tokens.output / calls))
     return None if each is None else each * calls
-
-
-def cost_of_asking(judge: Judge, like: Sequence[Question], calls: int) -> float | None:
-    """About what that many calls would cost, if they are like these questions."""
-    tokens = sum((expected_tokens(judge, question) for question in like), Tokens())
-    usd = expected_usd(judge, len(like), tokens)
-    return usd and usd * calls / len(like)
 
 
 def cost_of_run(db: Connection, run: Run) -> Cost:
@@ -80,6 +72,8 @@ class Spending:
     """
 
     def __init__(self, judge: Judge) -> None:
+        self.paid: float | None = 0.0
+        """For the calls made here. None once one had no known price."""
         self._judge = judge
         self._limit: float | None = None
         self._spent = 0.0
@@ -102,8 +96,14 @@ class Spending:
             self._spent = max(self._spent, paid)
 
     async def ask(self, question: Question) -> Judgement:
-        if (limit := self._limit) is None:
-            return await self._judge.judge(question)
+        if self._limit is None:
+            judgement = await self._judge.judge(question)
+        else:
+            judgement = await self._ask_within(self._limit, question)
+        self.paid = total(self.paid, judgement.usd)
+        return judgement
+
+    async def _ask_within(self, limit: float, question: Question) -> Judgement:
         tokens = expected_tokens(self._judge, question)
         expected = expected_usd(self._judge, 1, tokens) or 0.0
         # An unusable reply is asked for twice, and the count of a prompt's tokens is rough.

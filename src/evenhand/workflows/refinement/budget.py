@@ -23,6 +23,8 @@ class Allowance:
     """Those that will be judged. All of them, unless the budget is too small."""
     recipes: list[Recipe]
     most_calls: int
+    proposer_calls: int = 0
+    """Those of them that go to the proposer."""
 
 
 def allow(
@@ -35,7 +37,7 @@ def allow(
     for count in range(len(recipes), 0, -1):
         fixed, each = _cost(recipes[:count], rounds)
         if (size := min(len(cases), (budget - fixed) // each)) >= fewest:
-            return Allowance(_first(cases, size), list(recipes[:count]), fixed + each * size)
+            return Allowance(_first(cases, size), list(recipes[:count]), fixed + each * size, fixed)
     fixed, each = _cost(recipes[:1], rounds)
     least = fixed + each * fewest
     raise OverBudget(

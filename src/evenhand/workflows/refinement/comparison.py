@@ -54,7 +54,9 @@ class Comparison:
             change = choice.change(corrected_base, Basis.PROCEDURE)
         else:
             change = await self._finish(choice, recipe, drafts[recipe][-1], graded[recipe])
-        return replace(change, ungraded=len(tested) - len(cases), calls=self.models.calls)
+        return replace(
+            change, ungraded=len(tested) - len(cases), calls=self.models.calls, usd=self.models.usd
+        )
 
     async def _drafts(self, left_out: Sequence[set[str]]) -> dict[Recipe, list[Draft]]:
         """For each recipe that could be carried out, a text for each set of units to leave out."""

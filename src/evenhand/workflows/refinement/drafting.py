@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from evenhand.domain.cost import total
 from evenhand.domain.events import Listener
 from evenhand.domain.proposal import Edit
 from evenhand.domain.rubric import Example, Rubric
@@ -11,6 +12,7 @@ from evenhand.judges.hosted.chat import ChatModel
 from evenhand.judges.protocol import Judge
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.judging.asking import judge_all
+from evenhand.workflows.judging.cost import Spending
 from evenhand.workflows.judging.questions import question_about
 from evenhand.workflows.refinement.budget import CALLS_TO_PROPOSE
 from evenhand.workflows.refinement.evidence import Evidence, GradedCase
@@ -41,6 +43,7 @@ class Models:
     proposer: ChatModel | None
     listener: Listener
     calls: int = 0
+    usd: float | None = 0.0
 
     async def grade(
         self, batches: Sequence[tuple[Rubric, Sequence[GradedCase]]], task: str
@@ -52,9 +55,11 @@ class Models:
             for case in cases
         ]
         self.calls += len(questions)
+        spending = Spending(self.judge)
         answers = await judge_all(
-            self.store, self.judge, questions, listener=self.listener, task=task
+            self.store, self.judge, questions, listener=self.listener, task=task, spending=spending
         )
+        self.usd = total(self.usd, spending.paid)
         judgements = (answer.judgement for answer in answers)
         return [
             [
@@ -93,6 +98,7 @@ class Models:
         )
         answer = await self.proposer.ask(ask)
         self.calls += 1 if answer.prompt == ask.prompt else CALLS_TO_PROPOSE
+        self.usd = total(self.usd, answer.usd)
         if answer.value is None:
             return answer.error or ""
         edits: dict[Edit, None] = dict.fromkeys((*start.edits, *answer.value.edits))

@@ -7,6 +7,7 @@ from datetime import datetime
 from sqlalchemy import Connection
 
 from evenhand.domain.alignment import Alignment, GradePair, Targets
+from evenhand.domain.cost import Cost
 from evenhand.domain.proof import Proof, ProofVerdict
 from evenhand.domain.proposal import Attempt, Basis, Change, Edit, LeftOut, Lever, Proposal, Regrade
 from evenhand.domain.rubric import Rubric
@@ -66,6 +67,7 @@ class Refinement(ProposalSummary):
     worn: bool
     ungraded: int
     calls: int
+    cost: Cost
     """Those that the cache answered are counted too."""
     proposed: Rubric = field(repr=False)
     fixed: list[Regrade] = field(repr=False)
@@ -142,6 +144,7 @@ def refinement_of(db: Connection, proposal: Proposal, targets: Targets) -> Refin
         worn=(change.looks or 0) >= WORN_AFTER,
         ungraded=change.ungraded,
         calls=change.calls,
+        cost=Cost(change.usd if change.calls else 0.0),
         proposed=change.rubric,
         fixed=_moved(cases, 1),
         broken=_moved(cases, -1),

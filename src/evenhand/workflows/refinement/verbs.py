@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
+from evenhand.domain.cost import Cost
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import SILENT, Listener
 from evenhand.domain.fix import Fix, Remark
@@ -21,6 +22,7 @@ from evenhand.workflows.project.opening import WorkspaceLike, opened
 from evenhand.workflows.refinement.advice import ceiling_of, changes_tested
 from evenhand.workflows.refinement.analysis import Analysis, analysis_of
 from evenhand.workflows.refinement.brief import RefineOptions, brief_for, settings_for
+from evenhand.workflows.refinement.estimate import expected_cost
 from evenhand.workflows.refinement.evidence import Evidence, gather
 from evenhand.workflows.refinement.examples import ExampleCase, choose_examples
 from evenhand.workflows.refinement.plan import plan_for
@@ -44,6 +46,8 @@ class Outlook:
     analysis: Analysis
     examples: list[ExampleCase]
     most_calls: int
+    cost: Cost
+    """Roughly, and without any hidden reasoning."""
     looks: int
     """How many changes these cases have tested."""
     scale: Scale
@@ -129,6 +133,7 @@ def analyse(
         analysis=analysis_of(evidence),
         examples=examples if Lever.EXAMPLES in brief.by else [],
         most_calls=plan.allowance.most_calls,
+        cost=expected_cost(plan),
         looks=looks,
         scale=evidence.scale,
         warnings=tuple(warnings),
