@@ -13,22 +13,22 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.recorded_pairs import Pair, pairs
-from evenhand.domain.grade import GRADES
 from evenhand.domain.proof import ProofVerdict
+from evenhand.domain.scale import ONE_TO_FIVE, Scale
 from evenhand.stats.correction import FOLDS, Sample, cross_fit, fit_correction
 from evenhand.stats.kappa import weighted_kappa
 from evenhand.stats.proof import numbered, prove
 
-UNCHANGED = np.array(GRADES)
-GAPS = np.abs(np.subtract.outer(GRADES, GRADES))
+UNCHANGED = np.array(ONE_TO_FIVE.grades)
 SHIFTS = np.array([np.clip(UNCHANGED + by, 1, 5) for by in (0, 1, -1, 2, -2, 3, -3)])
 HARM = 0.01
 
 
-def figures(grades: np.ndarray, human: np.ndarray) -> np.ndarray:
+def figures(grades: np.ndarray, human: np.ndarray, scale: Scale = ONE_TO_FIVE) -> np.ndarray:
     """Exact alignment, linear alignment and weighted kappa."""
-    table = np.bincount((grades - 1) * 5 + human - 1, minlength=25).reshape(5, 5) / len(human)
-    return np.array([table.trace(), 1 - (table * GAPS).sum() / 4, weighted_kappa(table)])
+    table, gaps = np.zeros((len(scale.grades),) * 2), np.abs(grades - human)
+    np.add.at(table, (grades - scale.lowest, human - scale.lowest), 1)
+    return np.array([np.mean(gaps == 0), 1 - gaps.mean() / scale.span, weighted_kappa(table)])
 
 
 def correction(judge: np.ndarray, human: np.ndarray, groups: list[str]) -> np.ndarray:
@@ -63,7 +63,7 @@ def measure(pair: Pair, method, size: int, draws: int) -> np.ndarray:
 
 def hindsight(pair: Pair) -> np.ndarray:
     """The figures of the monotone map with the best exact alignment on all cases."""
-    maps = np.array(list(combinations_with_replacement(GRADES, 5)))
+    maps = np.array(list(combinations_with_replacement(UNCHANGED, 5)))
     return max((figures(grades[pair.judge - 1], pair.human) for grades in maps), key=lambda f: f[0])
 
 

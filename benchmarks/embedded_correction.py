@@ -1,4 +1,4 @@
-"""What fitting the embedded judge's checks to human grades does on other groups.
+"""What fitting the embedded judge's score to human grades does on other groups.
 
 uv run python -m benchmarks.embedded_correction DATA [--keep FOLDER] [--grades 50 200]
 
@@ -19,7 +19,6 @@ import numpy as np
 from benchmarks.correction import HARM, figures
 from benchmarks.embedded_judge import held_out, judged
 from benchmarks.recorded_pairs import rows
-from evenhand.domain.grade import GRADES
 from evenhand.domain.proof import ProofVerdict
 from evenhand.stats.correction import Sample, cross_fit, fit_correction
 from evenhand.stats.proof import numbered, prove
@@ -37,7 +36,7 @@ def load(data: Path, pair: str, keep: Path) -> tuple[Sample, np.ndarray]:
     sample = Sample(
         judge=[result["grade"] for result in results],
         human=[median_low(people[result["case"]]) for result in results],
-        checks=[result["checks"] for result in results],
+        scores=[result["score"] for result in results],
     )
     return sample, numbered([result["group"] for result in results])
 
@@ -50,13 +49,15 @@ def one_draw(sample: Sample, groups: np.ndarray, size: int, random: np.random.Ge
     correction, its_groups = fit_correction(known), groups[drawn].tolist()
     proof = prove(known.human, known.judge, cross_fit(known, its_groups), its_groups)
     proven, fitted = proof.verdict is ProofVerdict.BETTER, unseen.corrected(correction)
-    constant = min(GRADES, key=lambda grade: np.abs(np.subtract(unseen.human, grade)).sum())
+    constant = min(
+        sample.scale.grades, key=lambda grade: np.abs(np.subtract(unseen.human, grade)).sum()
+    )
     ways = {
         "uncorrected": unseen.judge,
         "constant guess": [constant] * len(fitted),
         "grades mapped": [correction.grades[grade] for grade in unseen.judge],
-        "checks fitted": fitted,
-        "checks fitted, if proven": fitted if proven else unseen.judge,
+        "score fitted": fitted,
+        "score fitted, if proven": fitted if proven else unseen.judge,
     }
     human = np.array(unseen.human)
     return {way: figures(np.array(grades), human) for way, grades in ways.items()}, proven

@@ -81,6 +81,7 @@ async def judged(questions, model, path):
                 "case": response.case,
                 "group": response.group,
                 "grade": judgement.grade,
+                "score": judgement.score,
                 "checks": judgement.checks,
                 "key": keys[response.case],
             }

@@ -189,3 +189,27 @@ def test_bad_input_names_the_fix(cli, options, message):
     run(cli, grades=[4, 5])
     done = cli("spot-check", *options)
     assert (done.code, message in done.words) == (2, True)
+
+
+def scored(scores):
+    grades = [round(score) for score in scores]
+    rows = zip(cases(grades), grades, scores, strict=True)
+    return [row | {"ai_grade": grade, "ai_score": score} for row, grade, score in rows]
+
+
+def test_the_scores_nearest_the_passing_line_are_most_worth_a_look(cli):
+    run(cli, rows=scored([4.4, 3.9, 2.7, 3.4, 3.7]))
+    found = cli("spot-check", "--worth-a-look", "--json").json["cases"]
+    assert [one["case"] for one in found] == ["c4", "c5", "c2"]
+
+
+def test_a_score_narrows_the_range_of_peoples_pass_rate(cli, monkeypatch, tmp_path_factory):
+    def width(rows):
+        monkeypatch.chdir(tmp_path_factory.mktemp("project"))
+        run(cli, rows=rows)
+        grade(cli, standing(cli, "--size", 30)["sample"])
+        low, high = human(cli)["interval"]
+        return high - low
+
+    rows = scored([4.4 if grade == 4 else 3.6 for grade in PEOPLE.values()])
+    assert width(rows) < 0.7 * width([row | {"ai_score": ""} for row in rows])

@@ -34,3 +34,34 @@ def test_reaching_it_takes_enough_cases_and_more_than_the_commonest_grade():
     judge = {key: max(one.values()) for key, one in human.items()}
     assert human_ceiling(human, judge).reached
     assert human_ceiling(dict(list(human.items())[-14:]), judge).reached is None
+
+
+def three_raters(truth):
+    """Each rater is one too low on a different fifth of the cases."""
+    return {
+        str(n): {name: grade - (n % 5 == place) for place, name in enumerate(("ann", "bo", "cy"))}
+        for n, grade in enumerate(truth)
+    }
+
+
+def replaces(truth, judge):
+    return human_ceiling(
+        three_raters(truth), dict(zip(map(str, range(999)), judge, strict=False))
+    ).replaces_rater
+
+
+def test_a_judge_replaces_a_rater_if_it_is_as_close_to_the_others():
+    truth = [2, 3, 4, 5] * 15
+    assert replaces(truth, truth) is True
+    assert replaces(truth, [grade - 1 for grade in truth]) is False
+
+
+def test_replacing_a_rater_takes_three_raters_of_thirty_cases():
+    truth = [2, 3, 4, 5] * 15
+    assert replaces(truth[:29], truth) is None
+    pairs = {key: {"ann": g["ann"], "bo": g["bo"]} for key, g in three_raters(truth).items()}
+    assert human_ceiling(pairs, dict.fromkeys(pairs, 3)).replaces_rater is None
+
+
+def test_always_saying_five_replaces_no_rater_though_it_wins_most_cases():
+    assert replaces([5] * 190 + [2] * 10, [5] * 200) is False

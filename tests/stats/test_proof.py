@@ -85,4 +85,4 @@ def test_the_best_of_several_noises_passes_no_more_often():
         best, *rivals = sorted(changes, key=lambda grades: np.abs(grades - human).sum())
         allowed_for += prove(human, before, best, range(40), rivals=rivals).verdict == "better"
         ignored += prove(human, before, best, range(40)).verdict == "better"
-    assert allowed_for <= 7 < 12 < ignored
+    assert allowed_for <= 5 < ignored

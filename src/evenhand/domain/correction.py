@@ -84,3 +84,9 @@ class Correction(BaseModel):
             return grade_earned(self.from_score, score)
         from_checks = self.checks.grade(checks) if self.checks else None
         return self.grades[grade] if from_checks is None else from_checks
+
+    def score_to_earn(self, grade: int) -> float:
+        """About the lowest of the judge's scores that becomes this grade, or a higher one."""
+        starts = [(new, old - 0.5) for old, new in self.grades.items()]
+        starts = list(self.from_score.items()) if self.from_score else starts
+        return min((start for given, start in starts if given >= grade), default=float("inf"))

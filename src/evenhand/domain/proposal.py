@@ -48,6 +48,8 @@ class Regrade:
     human_grade: int
     before: int
     after: int
+    passing_grade: int | None = None
+    """At which `test` would gate it. None takes the rubric's."""
 
     @property
     def closer_by(self) -> int:

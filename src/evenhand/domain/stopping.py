@@ -11,8 +11,8 @@ FLAT_ROUNDS = 3
 WORN_AFTER = 5
 """Changes tested on the same cases. By five, the chance that noise has passed is up to 23%."""
 LITTLE_TO_GAIN = Remark(
-    "The judge is already about as close to the raters as they are to each other, so refining has "
-    "little left to gain.",
+    "The judge is already about as close to the raters as they are to each other, so refining may "
+    "have little left to gain.",
     Fix("To go further, bring the raters together", "calibrate start"),
 )
 _LEAST_RISE = 0.01

@@ -14,10 +14,16 @@ VERDICTS = {
     Verdict.NOT_ALIGNED: "Not aligned",
     Verdict.TOO_FEW_CASES: "Too few cases",
 }
+_BESIDE_RATERS = {
+    True: "It could replace one of your raters: it is about as close to the others as they are.",
+    False: "It is not shown to be as good as one of your raters.",
+    None: None,
+}
 
 
 def verdict_reasons(alignment: Alignment) -> str:
-    return " ".join(filter(None, (_reasons(alignment), alignment.scale_doubt)))
+    beside_raters = _BESIDE_RATERS[alignment.replaces_rater]
+    return " ".join(filter(None, (_reasons(alignment), alignment.scale_doubt, beside_raters)))
 
 
 def _reasons(alignment: Alignment) -> str:

@@ -14,8 +14,8 @@ from statistics import fmean
 from scipy.special import stdtr
 
 FEWEST_RATERS, FEWEST_CASES_EACH = 3, 30
-ALLOWANCE = 0.2
-"""The lead that a rater may have, since a judge is so much cheaper. The authors' for experts."""
+ALLOWANCE = 0.15
+"""The lead that a rater may have, since a judge is cheaper. The authors' for skilled ones."""
 _FALSE_DISCOVERIES = 0.05
 
 Pattern = tuple[int, tuple[tuple[str, int], ...]]

@@ -22,6 +22,8 @@ from evenhand.stats.sign_flip import LEVEL, growth_needed, p_value
 KAPPA_SLACK = 0.05
 """A fall in kappa that is too small to matter, however many cases show it."""
 _KAPPA_WEIGHT = 0.5
+_LEVEL_OF_A_GAIN = 0.03
+"""Under 5%, since the cases of a fold share the luck of one text, which swapping cannot see."""
 _SWAPS, _SEED = 3999, 0
 _CELLS_AT_ONCE = 1_000_000
 _TIE = 1e-9
@@ -80,7 +82,7 @@ def prove(
     rivals: Sequence[ArrayLike] = (),
     linear_only: bool = False,
 ) -> Proof:
-    """One-sided at 5%, with each group as one observation.
+    """One-sided, with each group as one observation.
 
     `rivals` are the grades of the other changes that `after` was chosen among. `linear_only` is the
     test that proposals of stored format 0001 were put to, whose verdicts must stand.
@@ -95,11 +97,14 @@ def prove(
     else:
         high, low, chance = _swap_test(standard, old, [new, *map(standard.sums, rivals)])
         gains = standard.merit(new.sum(axis=0)) - standard.merit(new.sum(axis=0) - new + old)
-    held = bool(np.ptp(after)) and _kappa_held(standard.kappas(old), standard.kappas(new))
-    if high <= LEVEL and held and gain >= 0:
+    kappa, fall, noise = _fall_in_kappa(standard.kappas(old), standard.kappas(new))
+    # A fall is forgiven if it is slight, or within sampling noise and under half of kappa.
+    held = bool(np.ptp(after)) and fall <= max(KAPPA_SLACK, min(noise, kappa / 2))
+    both_fell = not linear_only and gain < 0 and fall > max(KAPPA_SLACK, noise)
+    if high <= (LEVEL if linear_only else _LEVEL_OF_A_GAIN) and held and gain >= 0:
         verdict = ProofVerdict.BETTER
     else:
-        verdict = ProofVerdict.WORSE if low <= LEVEL else ProofVerdict.NOT_PROVEN
+        verdict = ProofVerdict.WORSE if low <= LEVEL or both_fell else ProofVerdict.NOT_PROVEN
     hopeful = verdict is ProofVerdict.NOT_PROVEN and held and gain >= 0
     growth = growth_needed(gains) if hopeful else None
     return Proof(
@@ -154,11 +159,10 @@ def _kappa(sums: _Floats, people: NDArray[np.number]) -> _Floats:
     return np.where(by_chance > 0, 1 - cases * sums[..., 1] / np.maximum(by_chance, 1), 0.0)
 
 
-def _kappa_held(old: _Floats, new: _Floats) -> bool:
-    """A fall is forgiven if it is slight, or within sampling noise and under half of kappa."""
-    fall, falls_without_a_group = old[0] - new[0], old[1:] - new[1:]
-    jackknife_error = falls_without_a_group.std() * math.sqrt(len(falls_without_a_group) - 1)
-    return bool(fall <= max(KAPPA_SLACK, min(ndtri(1 - LEVEL) * jackknife_error, old[0] / 2)))
+def _fall_in_kappa(old: _Floats, new: _Floats) -> tuple[float, float, float]:
+    """Kappa before, its fall, and the fall that sampling noise explains, by the jackknife."""
+    error = (old[1:] - new[1:]).std() * math.sqrt(len(old) - 2)
+    return float(old[0]), float(old[0] - new[0]), float(ndtri(1 - LEVEL) * error)
 
 
 def _round_up(count: float) -> int:

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.refining import aligned, offset_rows, recorded, rows
-from tests.support.sets import write_rubric
+from tests.support.sets import write_csv, write_rubric
 
 
 def test_a_steady_offset_is_corrected_and_the_file_carries_it_to_an_empty_workspace(cli):
@@ -78,3 +78,59 @@ def test_a_judge_that_needs_no_correction_leaves_another_judges_alone(cli, scrip
     assert cli("refine", "--save", "--json").json["saved"] == "gear@2"
     cli("rerun", "--judge", "openai:m")
     assert cli("refine", "--by", "correction", "--json").json["changes"] == []
+
+
+def graded(pairs, **columns):
+    return [
+        {"id": f"c{n}", "response": f"Answer {n}", "ai_grade": judge, "human_grade": human}
+        | {name: values[n] for name, values in columns.items()}
+        for n, (judge, human) in enumerate(pairs)
+    ]
+
+
+@pytest.mark.sqlite_only
+def test_a_pass_fail_judge_is_corrected_by_its_score_in_any_workspace(cli):
+    cases = graded([(0, 0), (1, 0), (1, 0), (1, 1)] * 8, ai_score=[0.1, 0.6, 0.7, 0.9] * 8)
+    recorded(cli, cases, write_rubric("gear", "Apt.", "scale: pass/fail"))
+    said = cli("refine", "--save").words
+    assert ("Better." in said, "Missed failures 16 of 24 0 of 24" in said) == (True, True), said
+    assert "Pass to Fail" in said
+    cli("rubric", "export", "gear", "--to", "out.yaml")
+    fresh = ("--judge", "recorded", "--workspace", "ci", "--json")
+    report = cli("align", "cases.csv", "--rubric", "out.yaml", *fresh).json
+    assert report["alignment"]["gear"]["exact"] == 1
+
+
+@pytest.mark.sqlite_only
+def test_a_zero_counts_on_a_scale_of_eleven(cli):
+    cases = graded((grade + 2, grade) for grade in list(range(9)) * 3)
+    recorded(cli, cases, write_rubric("gear", "Apt.", "scale: 0-10"))
+    done = cli("refine", "--json").json
+    assert (done["verdict"], done["after"]["cases"], done["after"]["exact"]) == ("better", 27, 1)
+
+
+@pytest.mark.sqlite_only
+def test_a_change_that_lets_more_failures_through_says_so_and_can_be_refused(cli):
+    recorded(cli, graded([(4, 5)] * 15 + [(3, 4)] * 15 + [(3, 3)] * 3 + [(1, 2)] * 7))
+    done = cli("refine", "--save", "--no-more-misses", "--json").json
+    assert (done["verdict"], done["saved"]) == ("better", None)
+    assert "would pass 3, up from 0" in done["warnings"][0]
+    assert "It lets more failures through" in cli("proposal", "show").words
+    assert "3 more failures" in cli("proposal", "save", "--no-more-misses").words
+    assert cli("proposal", "save", "--json").json["saved"] == "gear@2"
+
+
+@pytest.mark.sqlite_only
+def test_a_judge_that_can_replace_a_rater_is_told_that_little_is_left(cli):
+    truth = [2, 3, 4, 5] * 10
+    recorded(cli, graded((grade, "") for grade in truth))
+    people = [
+        {"case": f"c{n}"}
+        | {name: grade - (n % 5 == at) for at, name in enumerate(("ann", "bo", "cy"))}
+        for n, grade in enumerate(truth)
+    ]
+    report = cli("report", "--ratings", write_csv("people.csv", people), "--json").json
+    assert report["alignment"]["gear"]["replaces_rater"] is True
+    assert "could replace one of your raters" in cli("report").words
+    assert "little left to gain" in cli("refine", "--dry-run").words
+    assert "little left to gain" in cli("refine").words

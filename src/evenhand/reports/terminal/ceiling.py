@@ -35,7 +35,8 @@ def ceiling_reading(ceiling: Ceiling) -> str:
             "On these cases the judge is as close to the raters as they are to each other. "
             "To go further, calibrate the raters: evenhand calibrate start"
         )
-    return "On these cases the raters are closer to each other than the judge is to them."
+    closer = "a little closer" if ceiling.replaces_rater else "closer"
+    return f"On these cases the raters are {closer} to each other than the judge is to them."
 
 
 def render_disputes(results: Sequence[Result]) -> RenderableType:

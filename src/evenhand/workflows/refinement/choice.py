@@ -47,7 +47,7 @@ def choose(
     refused = {
         one.name: f"It lets {counted(more, 'more failure')} through."
         for one in candidates
-        if brief.no_more_misses and (more := _more_misses(evidence, cases, one)) > 0
+        if brief.no_more_misses and (more := _more_misses(cases, one)) > 0
     }
     allowed = [one for one in candidates if one.name not in refused] or candidates
     merits = {one.name: merit(evidence, cases, one.grades_of(cases)) for one in allowed}
@@ -70,7 +70,9 @@ def choose(
     return Choice(cases, chosen, [one for one in candidates if one is not chosen], tuple(attempts))
 
 
-def _more_misses(evidence: Evidence, cases: Sequence[GradedCase], candidate: Candidate) -> int:
-    passing = evidence.passing_grade
-    failed = (case for case in cases if case.human < passing)
-    return sum((candidate.grades[c.key] >= passing) - (c.grade >= passing) for c in failed)
+def _more_misses(cases: Sequence[GradedCase], candidate: Candidate) -> int:
+    return sum(
+        (candidate.grades[case.key] >= case.passing_grade) - (case.grade >= case.passing_grade)
+        for case in cases
+        if case.human < case.passing_grade
+    )

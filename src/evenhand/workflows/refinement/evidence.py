@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from statistics import mode
 from typing import Self
 
 from sqlalchemy import Connection
@@ -15,15 +16,14 @@ from evenhand.domain.judgement import Judgement
 from evenhand.domain.names import canonical
 from evenhand.domain.proposal import Regrade
 from evenhand.domain.response import Response
-from evenhand.domain.rubric import Rubric, RubricVersion
-from evenhand.domain.run import Mode, Run
+from evenhand.domain.rubric import RubricVersion
+from evenhand.domain.run import Run
 from evenhand.domain.run_figures import distinct_cases
 from evenhand.domain.scale import Scale
 from evenhand.domain.sealing import unit_of
 from evenhand.domain.wording import counted, listed
 from evenhand.store import judgements, responses, results, runs
 from evenhand.workflows.judging.questions import form_of
-from evenhand.workflows.project.settings import load_settings
 
 FEWEST_CASES = 5
 """Under this, not even a gain on every case could pass the test."""
@@ -43,6 +43,7 @@ class GradedCase:
     score: float | None = None
     checks: Mapping[str, float] | None
     rationale: str | None
+    passing_grade: int
 
     @property
     def gap(self) -> int:
@@ -50,7 +51,7 @@ class GradedCase:
 
     @property
     def pair(self) -> GradePair:
-        return GradePair(self.grade, self.human, self.unit)
+        return GradePair(self.grade, self.human, self.unit, self.passing_grade)
 
     def rejudged(self, judgement: Judgement) -> Self | None:
         if (grade := judgement.grade) is None:
@@ -77,6 +78,7 @@ class GradedCase:
             human_grade=self.human,
             before=self.grade,
             after=after,
+            passing_grade=self.passing_grade,
         )
 
 
@@ -100,16 +102,8 @@ class Evidence:
 
     @property
     def passing_grade(self) -> int:
-        return gate_grade(self.run, self.version.rubric)
-
-
-def gate_grade(run: Run, rubric: Rubric) -> int:
-    """The grade at which `test` would gate."""
-    given = run.plan.passing_grade if run.plan.mode is Mode.TESTING else None
-    for grade in (given, rubric.passing_grade, load_settings().passing_grade):
-        if grade is not None and grade in rubric.scale:
-            return grade
-    return rubric.passes_from
+        """The grade at which `test` would gate most of its cases."""
+        return mode(case.passing_grade for case in self.cases)
 
 
 def gather(db: Connection, run_id: int | None, rubric: str | None) -> Evidence:
@@ -167,6 +161,7 @@ def graded_cases(db: Connection, run: Run, version: RubricVersion) -> list[Grade
             score=result.score,
             checks=checks.get(result.position),
             rationale=result.rationale,
+            passing_grade=run.plan.gating_grade(version.rubric, result.passing_grade),
         )
         for result in graded
         if (key := result.response_key)

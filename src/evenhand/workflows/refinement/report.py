@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from statistics import mode
 
 from sqlalchemy import Connection
 
@@ -19,7 +20,6 @@ from evenhand.stats.ceiling import human_ceiling
 from evenhand.store import ratings, rubrics, runs
 from evenhand.workflows.refinement.analysis import Analysis
 from evenhand.workflows.refinement.candidates import proof_of
-from evenhand.workflows.refinement.evidence import gate_grade
 
 _FEWEST_GROUPS = 5
 _LIKELY = 0.75
@@ -112,20 +112,22 @@ def refinement_of(db: Connection, proposal: Proposal, targets: Targets) -> Refin
     base = rubrics.by_id(db, [proposal.base_version_id])[proposal.base_version_id].rubric
     changes, cases = differences(base, change.rubric), change.regrades
     blind = ratings.blind_grades(db, base.criterion_key)
+    passing = mode(base.passes_from if c.passing_grade is None else c.passing_grade for c in cases)
 
-    def aligned(grades: Sequence[int], rubric: Rubric) -> tuple[Alignment, bool]:
+    def aligned(grades: Sequence[int]) -> tuple[Alignment, bool]:
         """And whether the judge is then as good as a rater."""
-        pairs = [GradePair(g, c.human_grade, c.unit) for g, c in zip(grades, cases, strict=True)]
-        found = measure_alignment(
-            pairs, targets, scale=rubric.scale, passing_grade=gate_grade(run, rubric)
-        )
+        pairs = [
+            GradePair(grade, case.human_grade, case.unit, case.passing_grade)
+            for grade, case in zip(grades, cases, strict=True)
+        ]
+        found = measure_alignment(pairs, targets, scale=base.scale, passing_grade=passing)
         judged = {case.response_key: grade for case, grade in zip(cases, grades, strict=True)}
-        if ceiling := human_ceiling(blind, judged, rubric.scale):
+        if ceiling := human_ceiling(blind, judged, base.scale):
             return replace(found, replaces_rater=ceiling.replaces_rater), ceiling.as_good_as_a_rater
         return found, False
 
-    before, at_ceiling = aligned([case.before for case in cases], base)
-    after, _ = aligned([case.after for case in cases], change.rubric)
+    before, at_ceiling = aligned([case.before for case in cases])
+    after, _ = aligned([case.after for case in cases])
     warnings = list(_warnings(summary, change, before, after)) if changes else []
     warnings += [LITTLE_TO_GAIN] * (at_ceiling and summary.verdict is not ProofVerdict.BETTER)
     return Refinement(

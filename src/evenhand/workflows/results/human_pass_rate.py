@@ -99,13 +99,15 @@ def estimate(
         )
     scale, places = scale_of(criterion), {key: place for place, key in enumerate(judged)}
     judge = np.array([result.grade for result in judged.values()])
+    scores = [result.score for result in judged.values()]
+    finest = judge if None in scores else np.array(scores)
     passing = np.array([result.passing_grade for result in judged.values()])
 
     def supposing(given: Mapping[str, int]) -> tuple[Estimate, Estimate]:
         sample, grades = [places[key] for key in given], np.array(list(given.values()))
         # Cases may have passing grades of their own, so the distance from it is what predicts.
-        rate = pass_rate(judge - passing, sample, grades >= passing[sample])
-        return rate, mean_grade(judge, sample, grades, scale)
+        rate = pass_rate(finest - passing, sample, grades >= passing[sample])
+        return rate, mean_grade(finest, sample, grades, scale)
 
     swayed = [key for key in checks.not_blind if key in judged]
     outcomes = [supposing(human)]

@@ -127,6 +127,8 @@ def build_report(
         rubrics = {part.name: _figures(part) for part in parts}
         alignment = {part.name: one for part in parts if (one := part.alignment(aimed_at))}
         ceilings = {part.name: ceiling for part in parts if (ceiling := _ceiling(db, part))}
+        for name in ceilings.keys() & alignment.keys():
+            alignment[name] = replace(alignment[name], replaces_rater=ceilings[name].replaces_rater)
         earlier = {part.name: one for part in parts if (one := _earlier_alignment(db, part))}
         by_people = {
             part.name: human_pass_rate.human_pass_rate(db, part.version, part.results)
