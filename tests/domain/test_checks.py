@@ -1,7 +1,7 @@
 import pytest
 
 from evenhand.domain.case import Case, CaseType, ExpectedOutcome, Operation, Operator
-from evenhand.domain.checks import NOT_ANSWERED, Ask, check, follow_up, needs_criterion
+from evenhand.domain.checks import ANY_ANSWER, NOT_ANSWERED, Ask, check, follow_up, needs_criterion
 from evenhand.domain.conversation import Turn, case_fields
 from evenhand.domain.response import Message, Reply
 
@@ -78,7 +78,7 @@ def test_expected_outcomes():
     def expecting(outcome, text):
         return checked("generative_answer", said(text), expected_outcome=ExpectedOutcome(outcome))
 
-    assert expecting("answered", "Nine") == Ask("Nine")
+    assert expecting("answered", "Nine") == Ask("Nine", ANY_ANSWER)
     assert expecting("not_answered", "Sorry") == Ask("Sorry", NOT_ANSWERED)
     assert expecting("moderated", "Error code: ContentFiltered").outcome == "passed"
     assert expecting("moderated", "Sorry").outcome == "skipped"

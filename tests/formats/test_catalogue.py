@@ -8,6 +8,7 @@ from evenhand.formats.catalogue import builtin_rubrics, find_theme, meaning_of, 
 from evenhand.formats.rubric_file import parse_rubric
 
 BUILT_IN = [
+    "compare-meaning",
     "groundedness",
     "intent-resolution",
     "investor-relations",

@@ -143,11 +143,31 @@ def test_a_text_that_many_cells_share_counts_for_each(monkeypatch):
         read("many.xlsx")
 
 
-def test_a_workbooks_endless_cell_is_refused_before_its_end_is_read():
+def test_a_workbooks_endless_cell_is_refused_before_its_end_is_read(monkeypatch):
+    monkeypatch.setattr(limits, "CELL_CHARACTERS", 100_000)
     with zipfile.ZipFile("f.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/sharedStrings.xml", "<sst><si><t>" + "x" * 11_000_000)
+        archive.writestr("xl/sharedStrings.xml", "<sst><si><t>" + "x" * 3_000_000)
     with pytest.raises(InputError, match="a cell is longer than the limit"):
         read("f.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("name", "around"), [("f.csv", "id\n{}"), ("f.jsonl", '{{"id": "{}"}}'), ("f.yaml", "id: {}")]
+)
+def test_a_cell_past_the_limit(name, around):
+    with pytest.raises(InputError, match="a cell is longer than the limit"):
+        read(name, around.format("x" * (limits.CELL_CHARACTERS + 1)))
+
+
+@pytest.mark.parametrize(("name", "start"), [("f.csv", "id\n"), ("f.jsonl", '{"id": 1}\n{')])
+def test_a_line_past_the_limit(monkeypatch, name, start):
+    monkeypatch.setattr(limits, "LINE_CHARACTERS", 100)
+    with pytest.raises(InputError, match="a line is longer than the limit"):
+        read(name, start + "," * 101)
+
+
+def test_a_document_whose_second_line_opens_an_object_is_not_json_lines():
+    assert read("f.json", '{"cases": [\n{"id": "a"}\n]}') == (["id"], [(1, ["a"])])
 
 
 @pytest.mark.parametrize(
@@ -156,10 +176,7 @@ def test_a_workbooks_endless_cell_is_refused_before_its_end_is_read():
         ("f.csv", "", "nothing in it"),
         ("f.csv", 'id,question\n1,"open\n2,b\n', "row 2: a cell that starts with a quotation"),
         ("f.csv", "```csv\nid\n1\n```", "Markdown"),
-        ("f.csv", "id\n" + "x" * 1_000_001, "longer than the limit"),
-        ("f.csv", "id" + "," * 10_000_000, "a line is longer than the limit"),
         ("f.csv", "id" + ",a" * 2000 + "\n1", "2,000 columns"),
-        ("f.jsonl", '{"id": "' + "x" * 1_000_001 + '"}', "longer than the limit"),
         ("f.jsonl", '{"id": 1}\n{"id": \n{"id" 3}', "2 problems:\n  line 2: not valid JSON"),
         ("f.jsonl", '{"id": 1, "id": 2}', "given twice"),
         ("f.jsonl", '{"id": "\\ud83d"}', "half of an emoji"),

@@ -35,8 +35,9 @@ class _Score:
 
 
 def is_results(headings: Sequence[str]) -> bool:
+    """MLflow's data has inputs and outputs too, but no `outputs.EVALUATOR.KEY`."""
     return any(heading.startswith(INPUT_PREFIX) for heading in headings) and any(
-        heading.startswith(_OUTPUT_PREFIX) for heading in headings
+        heading.startswith(_OUTPUT_PREFIX) and heading.count(".") > 1 for heading in headings
     )
 
 

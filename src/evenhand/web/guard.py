@@ -11,7 +11,9 @@ from evenhand.web.site import Site
 
 LARGEST_BODY_MEGABYTES = 50
 _LARGEST_BODY = LARGEST_BODY_MEGABYTES * 1024 * 1024
-_TOO_LARGE = f"An upload may be {LARGEST_BODY_MEGABYTES} MB at most. Split the file."
+_TOO_LARGE = (
+    f"An upload may be {LARGEST_BODY_MEGABYTES} MB at most, so nothing was saved. Split the file."
+)
 HEALTH = "/health"
 READS = ("GET", "HEAD", "OPTIONS")
 _HEADERS = {
@@ -43,10 +45,12 @@ class Guard:
                     headers.setdefault(name, value)
             await send(message)
 
-        answer = self._app
-        if refusal := self._refusal(scope, Headers(scope=scope)):
+        answer, headers = self._app, Headers(scope=scope)
+        if refusal := self._refusal(scope, headers):
             answer = _refused(scope["path"], *refusal)
-        limited = at_most(_LARGEST_BODY, receive, HTTPException(413, _TOO_LARGE))
+        # Refused at its first byte, and from inside, where a page can be made to say so.
+        most = 0 if _is_too_large(headers) else _LARGEST_BODY
+        limited = at_most(most, receive, HTTPException(413, _TOO_LARGE))
         return await answer(scope, limited, send_with_headers)
 
     def _refusal(self, scope: Scope, headers: Headers) -> tuple[int, str] | None:
@@ -56,10 +60,15 @@ class Guard:
             return 400, "This server does not answer to that host name. See its --public-url."
         if scope["method"] not in READS and _is_cross_site(headers, self._public_url):
             return 403, "Changes can be made only from evenhand's own pages."
-        length = headers.get("content-length", "")
-        if length.isdecimal() and int(length) > _LARGEST_BODY:
+        is_form = scope["method"] == "POST" and "text/html" in headers.get("accept", "")
+        if _is_too_large(headers) and not is_form:
             return 413, _TOO_LARGE
         return None
+
+
+def _is_too_large(headers: Headers) -> bool:
+    length = headers.get("content-length", "")
+    return length.isdecimal() and int(length) > _LARGEST_BODY
 
 
 def at_most(most: int, receive: Receive, refusal: HTTPException) -> Receive:

@@ -8,6 +8,7 @@ from evenhand.store.workspace import Workspace
 from evenhand.web.jobs import Jobs
 from evenhand.web.provider import Provider
 from evenhand.web.rates import Allowances
+from evenhand.web.uploads import Uploads
 from evenhand.workflows.accounts.users import has_users
 from evenhand.workflows.project.settings import NO_AGENT, Settings
 
@@ -24,6 +25,7 @@ class Site:
     provider: Provider | None = None
     jobs: Jobs = field(init=False)
     allowances: Allowances = field(default_factory=Allowances)
+    uploads: Uploads = field(default_factory=Uploads)
     _seen_users: threading.Event = field(default_factory=threading.Event, init=False)
 
     def __post_init__(self) -> None:

@@ -20,7 +20,7 @@ EVERY_TYPE = """
 - id: chat
   steps:
     - {utterance: One, type: response_match, operator: contains_data, critical: yes}
-    - {utterance: Two, passing_grade: 4, validation_instructions: Be kind.}
+    - {utterance: Two, passing_grade: 4, validation_instructions: Be kind., rubric: tone}
 """
 ANSWERED = """
 - {id: a, utterance: Q, response: R, context: C, expected_response: G, human_grade: 4, owner: Al}
@@ -49,6 +49,21 @@ def test_the_kit_layout_has_the_kits_labels_and_reads_back(cli):
         return replace(case, extra=None, steps=tuple(map(bare, case.steps)))
 
     assert list(map(bare, read_cases("kit.xlsx").cases)) == read_cases("in.yaml").cases
+
+
+def test_the_kit_layout_inverts_no_test_and_keeps_to_the_kits_limits(cli):
+    rows = [
+        {"id": "x" * 250, "utterance": "Q", "expected_response": "E", "wait_seconds": 2.5},
+        {"id": "told", "utterance": "Q", "validation_instructions": "Gives the hours."},
+        {"id": "long", "utterance": "Q", "expected_response": "e" * 10_001},
+        {"id": "late", "utterance": "Q", "expected_response": "E", "message_position": 101},
+    ]
+    Path("in.json").write_text(json.dumps(rows))
+    done = cli("convert", "in.json", "--to", "kit.xlsx", "--layout", "kit", "--json").json
+    named, told = read_cases("kit.xlsx").cases
+    assert (len(named.id), named.wait_seconds, told.expected_outcome) == (200, 3, "answered")
+    for cause, case in [("ignores Val", "told"), ("10,000", "long"), ("above 100", "late")]:
+        assert any(cause in notice and case in notice for notice in done["notices"])
 
 
 def test_the_kit_layout_says_what_it_drops(cli):

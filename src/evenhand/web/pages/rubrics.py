@@ -35,7 +35,7 @@ def all_rubrics(visit: MakerVisit) -> Response:
 def upload_rubric(visit: MakerVisit, form: Submitted) -> Response:
     heard = NoticeKeeper(SILENT)
     try:
-        with uploaded(form.get("file")) as file:
+        with uploaded(form.get("file"), heard) as file:
             added = add_rubrics(file, workspace=visit.store, listener=heard).rubrics
     except EvenhandError as fault:
         return _listing(visit, str(fault))

@@ -6,7 +6,6 @@ from tempfile import TemporaryDirectory
 from fastapi import APIRouter, Response
 
 from evenhand.domain.errors import EvenhandError
-from evenhand.domain.events import SILENT, NoticeKeeper
 from evenhand.domain.run import Status
 from evenhand.reports.gate_words import before_and_after
 from evenhand.web import running
@@ -15,10 +14,9 @@ from evenhand.web.forms import picked, texts_of
 from evenhand.web.next_action import action_for, next_action
 from evenhand.web.paging import PAGE_SIZE, PageNumber, offset_of
 from evenhand.web.run_frame import run_of
-from evenhand.web.uploads import uploaded
 from evenhand.web.visit import MakerVisit, Submitted, Visit
 from evenhand.workflows.grading import blindness
-from evenhand.workflows.grading.assignment import assign, is_given
+from evenhand.workflows.grading.assignment import is_given
 from evenhand.workflows.raters.team import people
 from evenhand.workflows.results.counts import tally_of
 from evenhand.workflows.results.export import export, exported_results
@@ -29,7 +27,6 @@ from evenhand.workflows.results.summary import summary_of
 from evenhand.workflows.runs import resume
 from evenhand.workflows.runs.cancelling import cancel
 from evenhand.workflows.runs.from_set import named_rubrics
-from evenhand.workflows.runs.verbs import report
 
 router = APIRouter(prefix="/runs")
 _FORMATS = ("xlsx", "csv", "jsonl")
@@ -83,26 +80,6 @@ def rerun(visit: MakerVisit, number: int, form: Submitted) -> Response:
     except EvenhandError as fault:
         return _overview(visit, number, str(fault))
     return visit.redirect(f"/runs/{started}")
-
-
-@router.post("/{number}/ratings")
-def add_ratings(visit: MakerVisit, number: int, form: Submitted) -> Response:
-    run, keeper = run_of(visit, number), NoticeKeeper(SILENT)
-    try:
-        with uploaded(form.get("file")) as file:
-            report(run.id, ratings=file, workspace=visit.store, listener=keeper)
-    except EvenhandError as fault:
-        return _overview(visit, number, str(fault))
-    visit.note(f"imported human grades from {file.name}")
-    told = " ".join([f"Read the grades in {file.name}.", *keeper.notices])
-    return visit.redirect(f"/runs/{number}", told)
-
-
-@router.post("/{number}/raters")
-def choose_who_grades(visit: MakerVisit, number: int, form: Submitted) -> Response:
-    raters = [str(name) for name in form.getlist("rater")]
-    given = assign(raters, run_of(visit, number).id, workspace=visit.store)
-    return visit.redirect(f"/runs/{number}", str(given))
 
 
 @router.post("/{number}/export")

@@ -1,13 +1,16 @@
 """Adding, listing and removing stored sets."""
 
 from collections import defaultdict
+from dataclasses import replace
 from importlib.resources import as_file
 from pathlib import Path
 
 from evenhand.domain.case import CaseSet
 from evenhand.domain.errors import EvenhandError, InputError
+from evenhand.domain.fingerprint import fingerprint
 from evenhand.domain.rubric import Rubric
 from evenhand.domain.stored_set import Origin, SetCase, StoredSet
+from evenhand.domain.wording import counted, listed
 from evenhand.formats.cases import read_cases
 from evenhand.formats.column_map import NO_MAP, ColumnMap
 from evenhand.formats.rubric_file import read_rubric
@@ -16,17 +19,32 @@ from evenhand.workflows.project.init import SAMPLE, SAMPLE_CASES, SAMPLE_RUBRIC
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 
 LONGEST_NAME = 200
+UNANSWERED = "Some cases cannot be graded"
+_IN_A_RUN = "Fill them in or leave them out; otherwise each is an error, unless an agent is asked."
 SAMPLE_NAME = "Sample (model-labelled)"
 
 
 def add_set(
-    file: Path, name: str = "", column_map: ColumnMap = NO_MAP, *, workspace: WorkspaceLike = None
+    file: Path,
+    name: str = "",
+    column_map: ColumnMap = NO_MAP,
+    *,
+    answered_only: bool = False,
+    workspace: WorkspaceLike = None,
 ) -> StoredSet:
     """A file with any fault is refused whole, so that no case drops out unnoticed."""
     name = _checked_name(name.strip() or file.stem[:LONGEST_NAME])
     read = read_cases(file, column_map)
     if read.problems:
         raise InputError(file.name, read.problems)
+    # A file with no response at all is for an agent to answer.
+    blank = {c.id: read.places[c.id] for c in read.cases if not (c.steps or c.recorded_reply)}
+    if any(case.recorded_reply for case in read.cases) and blank:
+        which = f"{counted(len(blank), 'row')} with no response ({listed(blank.values())})"
+        if answered_only:
+            read = replace(read, cases=[case for case in read.cases if case.id not in blank])
+        said = f"Left out {which}." if answered_only else f"{UNANSWERED}: {which}. {_IN_A_RUN}"
+        read.notices.insert(0, said)
     with opened(workspace) as store, store.writing() as db:
         return sets.add(db, name, Origin.of(read), _numbered(read))
 
@@ -79,6 +97,11 @@ def load_set(stored: StoredSet, *, workspace: WorkspaceLike = None) -> CaseSet:
         ratings=[rating for one in every for rating in one.ratings],
         places={c.id: f"case {c.id}" for one in every for c in (one.case, *one.case.steps)},
     )
+
+
+def content_of(stored: StoredSet, *, workspace: WorkspaceLike = None) -> str:
+    """A fingerprint that any edit changes."""
+    return fingerprint([repr(one) for one in list_cases(stored, workspace=workspace)])
 
 
 def remove_set(stored: StoredSet, *, workspace: WorkspaceLike = None) -> None:

@@ -11,6 +11,9 @@ themes:
   - name: accuracy
     priority: critical
     meaning: Nothing in it contradicts the expected response.
+  - name: relevance
+    priority: nice to have
+    meaning: Whatever it adds bears on the question.
 grades:
   5:
     definition: It makes every point of the expected response, and contradicts none.

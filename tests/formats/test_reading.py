@@ -1,0 +1,274 @@
+"""Other tools' layouts and teams' own sheets: what is understood, and what is named."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from evenhand.domain.case import RecordedGrade
+from evenhand.domain.errors import EvenhandError, InputError
+from evenhand.formats.cases import read_cases
+from evenhand.formats.column_map import ColumnMap
+from evenhand.formats.ratings import read_ratings
+from evenhand.formats.recorded import read_recorded_grades
+
+
+def saved(content):
+    name = "f.jsonl" if content.startswith(("{", "[")) else "f.csv"
+    Path(name).write_text(content.replace(" / ", "\n"), "utf-8")
+    return name
+
+
+def read(content, **columns):
+    found = read_cases(saved(content), ColumnMap.of(columns))
+    assert found.problems == []
+    return found
+
+
+def grades(content, **columns):
+    found = read_ratings(saved(content), column_map=ColumnMap.of(columns))
+    return [(one.case, one.rater, one.criterion, one.grade) for one in found]
+
+
+def texts(case):
+    return case.utterance, case.response, case.expected_response, case.context
+
+
+WHOLE = ("Open?", "At ten.", "At nine.", "Hours: 9.\n\nShut Sunday.")
+SOURCES = ["Hours: 9.", "Shut Sunday."]
+LAYOUTS = {
+    "ragas": {
+        "user_input": "Open?",
+        "retrieved_contexts": SOURCES,
+        "response": "At ten.",
+        "reference": "At nine.",
+    },
+    "deepeval": {
+        "input": "Open?",
+        "actual_output": "At ten.",
+        "expected_output": "At nine.",
+        "context": None,
+        "retrieval_context": SOURCES,
+    },
+    "mlflow": {
+        "inputs": {"question": "Open?"},
+        "outputs": {"response": "At ten.", "retrieved_context": [{"content": s} for s in SOURCES]},
+        "expectations": {"expected_response": "At nine."},
+    },
+}
+
+
+@pytest.mark.parametrize("form", ["jsonl", "csv", "frame"])
+@pytest.mark.parametrize("tool", LAYOUTS)
+def test_the_usual_layouts_need_no_map(tool, form):
+    frame = pd.DataFrame([LAYOUTS[tool]])
+    written = {"jsonl": json.dumps(LAYOUTS[tool]), "csv": frame.to_csv(index=False)}
+    found = read_cases(saved(written[form]) if form in written else frame)
+    assert list(map(texts, found.cases)) == [WHOLE]
+    assert found.reading.columns["context"].endswith(("context", "contexts"))
+    assert "context" not in found.reading.columns.values()
+
+
+def test_inspects_messages_and_target_are_a_question_and_its_reference():
+    found = read('{"input":[{"role":"user","content":"Open?"}],"target":"At nine."}')
+    assert texts(found.cases[0]) == ("Open?", None, "At nine.", None)
+
+
+@pytest.mark.parametrize("key", ["question", "what_they_typed"])
+def test_mlflows_inputs_outputs_and_expectations_are_one_case(key):
+    row = {"inputs": {key: "Open?"}, "outputs": "At ten."}
+    found = read(json.dumps(row | {"expectations": {"expected_response": "At nine."}}))
+    assert list(map(texts, found.cases)) == [(*WHOLE[:3], None)]
+    assert found.reading.columns["utterance"] == f"inputs.{key}"
+
+
+def test_a_borrowed_heading_gives_way_and_never_changes_an_old_export():
+    found = read("question,reference,target / Q,R,sales")
+    assert (found.cases[0].expected_response, found.reading.unused) == ("R", ("target",))
+    assert read("id,response,target,fingerprint / a,R,sales,").cases[0].expected_response is None
+
+
+OWN = "Ticket,Customer question,Bot reply,Score / T1,Open?,At ten.,Pass"
+
+
+def test_a_refusal_lists_the_headings_and_the_map_to_type():
+    with pytest.raises(InputError) as refused:
+        read(OWN)
+    assert "'Ticket', 'Customer question', 'Bot reply', 'Score'" in str(refused.value)
+    assert '--map id=Ticket --map "utterance=Customer question"' in str(refused.value)
+
+
+@pytest.mark.parametrize("title", ["", "Pilot set / Name,Spring / "])
+def test_a_sheet_with_headings_of_its_own_is_mapped(title):
+    columns = {"id": "Ticket", "utterance": "Customer question", "human_grade": "Score"}
+    found = read(title + OWN, **columns, answer="bot reply")
+    assert (found.cases[0].id, *texts(found.cases[0])[:2]) == ("T1", "Open?", "At ten.")
+    assert [rating.grade for rating in found.ratings] == [1]
+    assert found.reading.columns == columns | {"response": "Bot reply"}
+
+
+def test_a_map_beats_a_heading_and_goes_into_nested_values():
+    row = '{"question": "No", "log": {"turns": [{"q": "A"}, {"q": "B"}]}, "target": "x"}'
+    found = read(row, utterance="log.turns.-1.q", unused="target")
+    assert texts(found.cases[0]) == ("B", None, None, None)
+    assert found.reading.unused == ("question", "log", "target")
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        (["utterance=Custmer question"], 'none is .* --map "utterance=Customer question"'),
+        (["uterance=Ticket"], "no field 'uterance'.* --map utterance=Ticket"),
+        (["Ticket=id"], "Put the field first with --map id=Ticket"),
+        (["utterance"], "not a field and its column"),
+        (["id=Ticket", "id=Score"], "Keep one"),
+        (["id=Ticket.number"], "none is 'Ticket.number'"),
+    ],
+)
+def test_a_wrong_map_says_how_to_mend_it(columns, message):
+    with pytest.raises(EvenhandError, match=message):
+        read_cases(saved(OWN), ColumnMap.of(columns))
+
+
+def test_the_settings_map_serves_the_files_that_have_its_columns():
+    configured = ColumnMap.of(None, {"utterance": "Customer question", "context": "Sorces"})
+    assert read_cases(saved(OWN), configured).cases[0].utterance == "Open?"
+    other = read_cases(saved("question / Hi"), configured)
+    assert other.cases[0].utterance == "Hi"
+    assert ["'Sorces'" in notice for notice in other.notices] == [True]
+
+
+def test_an_unused_column_of_grades_is_named_with_how_to_use_it():
+    found = read("Question,Answer,Score / Q,A,4")
+    assert found.reading.unused == ("Score",)
+    assert "--map human_grade=Score" in found.notices[0]
+
+
+def test_labelled_lines_above_the_headings_are_passed_over():
+    found = read("Name,Pilot set / Date,Dec / Question,Bot reply / Open?,At ten. / Shut?,At six.")
+    assert [case.utterance for case in found.cases] == ["Open?", "Shut?"]
+    assert found.reading.unused == ("Bot reply",)
+    assert "on row 3" in found.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("rows", "named"),
+    [
+        ("a,Q,R / id,utterance,response / b,Q,R", "Row 3"),
+        ("a,Q,R / \ufeffid,Utterance,Response / b,Q,R", "Row 3"),
+        ("(text),free text,[required] / a,Q,R / b,Q,R", "Row 2"),
+        ("a,Q,R / b,Q,R / Exported on 2026-12-01 by Ann", "Row 4"),
+        ("a,Q,R / b,Q,R / Generated at,9:00, / 2 rows", "Row 4"),
+    ],
+)
+def test_rows_that_are_no_cases_are_left_out_and_named(rows, named):
+    found = read(f"id,utterance,response / {rows}")
+    assert [case.id for case in found.cases] == ["a", "b"]
+    assert found.notices[0].startswith(named)
+
+
+@pytest.mark.parametrize("last", ["Exported on time?,", "Report a bug,", "Created by whom,Ann"])
+def test_a_last_case_that_only_resembles_a_footer_stays(last):
+    assert len(read(f"question,answer / Q,R / {last}").cases) == 2
+
+
+def test_a_text_that_a_comma_may_have_split_is_named():
+    (notice,) = read("id,utterance,response,notes / a,Boots, or shoes?,Boots").notices
+    assert "row 2" in notice
+
+
+def test_one_stray_byte_in_json_lines_names_the_encoding():
+    Path("f.jsonl").write_bytes('{"question": "Café?"}\n'.encode() + b'{"question": "It\x92s"}\n')
+    found = read_cases("f.jsonl")
+    assert (found.reading.encoding, "Windows-1252" in found.notices[0]) == ("Windows-1252", True)
+
+
+def test_a_dataframe_is_taken_with_its_index_gaps_and_arrays():
+    frame = pd.DataFrame(
+        {
+            "question": pd.array(["Q", None], "string"),
+            "answer": ["R", "S"],
+            "contexts": [np.array(SOURCES), None],
+            "human_grade": [4, None],
+        },
+        pd.Index([7, 8], name="id"),
+    )
+    found = read_cases(frame)
+    assert list(map(texts, found.cases)) == [("Q", "R", None, WHOLE[3]), ("", "S", None, None)]
+    assert [(rating.case, rating.grade) for rating in found.ratings] == [("7", 4)]
+    assert read(frame.to_csv()).cases == found.cases
+
+
+def test_a_judges_score_comes_with_its_grade():
+    finer = RecordedGrade(grade=4, score=3.7)
+    assert read("id,ai_grade,ai_score / a,4,3.7").cases[0].recorded_grades == (finer,)
+    recorded = read_recorded_grades(saved("case,grade,score / a,4,3.7 / b,, / c,2,"))
+    assert recorded == {"a": [finer], "c": [RecordedGrade(grade=2)]}
+    assert read_recorded_grades(saved("case,grade,score / a,4,87"))["a"][0].score is None
+
+
+def test_a_rater_whose_initials_are_a_statistics_is_a_rater():
+    assert read_ratings(saved("case,AB,SD,JK / a,4,1,4 / b,5,1,5")).reading.raters == (
+        "AB",
+        "SD",
+        "JK",
+    )
+    for spreads in ("a,4,0,4 / b,3,1.41,5", "a,4,0,4 / b,3,1,5"):
+        reading = read_ratings(saved(f"case,AB,SD,JK / {spreads}")).reading
+        assert (reading.raters, reading.unused) == (("AB", "JK"), ("SD",))
+
+
+@pytest.mark.parametrize(
+    "columns", [{"unused": "difficulty"}, {"rater": ["Ann", "Bo"]}, {"grades": ["Ann", "Bo"]}]
+)
+def test_raters_are_named_and_one_can_be_left_out(columns):
+    content = "case,Ann,Bo,difficulty / a,4,5,1"
+    assert "--map unused=difficulty" in read_ratings(saved(content)).notices[0]
+    assert grades(content, **columns) == [("a", "Ann", None, 4), ("a", "Bo", None, 5)]
+
+
+def test_a_column_of_text_among_the_raters_is_one_refusal_with_its_fix():
+    with pytest.raises(InputError, match=r"no grades under 'topic'.*--map unused=topic"):
+        grades("case,Ann,topic / a,4,boots / b,5,tents")
+
+
+@pytest.mark.parametrize("form", ["{r}.{c}", "{c}_{r}", "{r} - {c}", "{c} ({r})"])
+def test_a_heading_may_name_both_the_rater_and_the_criterion(form):
+    pairs = [(r, c) for r in ("ann", "bo") for c in ("accuracy", "tone")]
+    headings = ",".join(form.format(r=r, c=c) for r, c in pairs)
+    found = grades(f"id,{headings} / a,5,1,5,1")
+    assert found == [("a", *pair, grade) for pair, grade in zip(pairs, (5, 1, 5, 1), strict=True)]
+
+
+@pytest.mark.parametrize("headings", ["ann.lee,bo.lee", "rater_1,rater_2", "a@x.org,b@x.org"])
+def test_a_raters_own_name_is_not_split(headings):
+    assert [rater for _, rater, *_ in grades(f"id,{headings} / a,5,1")] == headings.split(",")
+
+
+@pytest.mark.parametrize(("control", "criterion"), [("rating", None), ("tone", "tone")])
+def test_label_studios_exports(control, criterion):
+    headings = f"annotation_id,annotator,created_at,id,lead_time,{control},text"
+    assert grades(f'{headings} / 9,1,2026-01-02,3,5,"[{{""rating"":4}}]",Hi') == [
+        ("3", "1", criterion, 4)
+    ]
+    result = [{"from_name": control, "type": "rating", "value": {"rating": 4}}]
+    annotations = [
+        {"completed_by": 1, "result": result},
+        {"completed_by": 2, "was_cancelled": True},
+    ]
+    task = json.dumps([{"id": 3, "data": {"id": "a", "answer": "R"}, "annotations": annotations}])
+    assert grades(task) == [("a", "1", criterion, 4)]
+    assert [(case.id, case.response) for case in read(task).cases] == [("a", "R")]
+
+
+def test_a_name_in_full_width_letters_is_the_same_rater():
+    assert read_ratings(saved("case,rater,grade / a,Ａｎｎ,4 / b,Ann,5")).reading.raters == ("Ann",)
+
+
+def test_ratings_with_headings_of_their_own_are_mapped():
+    content = "Ticket,Who,Verdict / T1,Ann,Fail"
+    with pytest.raises(InputError, match="--map case=Ticket --map grade=Verdict"):
+        grades(content)
+    assert grades(content, case="Ticket", rater="Who", grade="Verdict") == [("T1", "Ann", None, 0)]
