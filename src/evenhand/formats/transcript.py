@@ -37,10 +37,11 @@ class Entry:
 
     @property
     def gist(self) -> str:
-        """The start of the text, on one line, and without JSON's quotes."""
+        """The start of the text, on one line, without JSON's quotes or its arguments' names."""
         text = self.turn.text
         if self.role.startswith("tool") and (value := _parsed(text)) is not None:
-            text = _bare(value, outermost=True)
+            values = ", ".join(_bare(item) for _, item in _members(value))
+            text = values if self.role == "tool_call" else _bare(value, outermost=True)
         return " ".join(text[:_GIST].split())
 
 

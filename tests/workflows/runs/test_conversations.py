@@ -127,7 +127,7 @@ def test_an_exports_grade_is_not_for_a_conversation_whose_result_was_changed(ali
 def test_explain_folds_the_tools_and_the_prompt_unless_asked(align, cli):
     align([{"id": "a", "conversation": refund('{"note": "' + "word " * 60 + 'END"}')}])
     folded, full = cli("explain", "a"), cli("explain", "a", "--full")
-    assert "4, 5 Tool refund(order: 4417) → note: word" in folded.words
+    assert "4, 5 Tool refund(4417) → note: word" in folded.words
     assert ("END" in folded.out, "turn-1-system" in folded.out) == (False, False)
     assert ("END" in full.out, "turn-1-system" in full.out) == (True, True)
 
