@@ -16,7 +16,7 @@ from evenhand.web.paging import PAGE_SIZE, PageNumber, offset_of
 from evenhand.web.run_frame import run_of
 from evenhand.web.visit import MakerVisit, Submitted, Visit
 from evenhand.workflows.grading import blindness
-from evenhand.workflows.grading.assignment import is_given
+from evenhand.workflows.grading.assignment import assign, is_given
 from evenhand.workflows.raters.team import people
 from evenhand.workflows.results.counts import tally_of
 from evenhand.workflows.results.export import export, exported_results
@@ -80,6 +80,13 @@ def rerun(visit: MakerVisit, number: int, form: Submitted) -> Response:
     except EvenhandError as fault:
         return _overview(visit, number, str(fault))
     return visit.redirect(f"/runs/{started}")
+
+
+@router.post("/{number}/raters")
+def choose_who_grades(visit: MakerVisit, number: int, form: Submitted) -> Response:
+    raters = [str(name) for name in form.getlist("rater")]
+    given = assign(raters, run_of(visit, number).id, workspace=visit.store)
+    return visit.redirect(f"/runs/{number}", str(given))
 
 
 @router.post("/{number}/export")
