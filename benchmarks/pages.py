@@ -1,155 +1,105 @@
-"""What a page and a saved grade cost in a large run, beside a run of 100 cases.
+"""The CPU time of each page in a large run, just after a new grade and then again.
 
-    uv run --group test python -m benchmarks.pages [--cases 100000]
+    uv run --group test python -m benchmarks.pages [--cases 20000]
 
-Each size gets a workspace and a real server of its own. Every case has a recorded judge's grade
-and a human grade. Requests go to the two servers in turn, so that a busy moment slows both.
+Every case has a recorded judge's grade and the grades of four raters. A new grade empties the
+server's memo, so the first figure is the most that a page costs.
 """
 
 import argparse
 import csv
-import http.client
-import os
+import gc
 import random
-import re
-import subprocess
-import sys
 import time
-from contextlib import ExitStack, contextmanager
-from functools import partial
+from contextlib import chdir
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from urllib.parse import urlencode
+
+from starlette.testclient import TestClient
 
 import evenhand
-from evenhand.workflows.sets.keeping import add_set
+from evenhand.store.workspace import Workspace
+from evenhand.web.app import create_app
+from evenhand.web.site import Site
+from evenhand.workflows.project.settings import Settings
 
-SMALL = 100
-PAGE = 25
-MOST_TIMES_SLOWER = 2
-
-
-def write_cases(path: Path, size: int) -> None:
-    draw = random.Random(0)
-    with path.open("w", encoding="utf-8", newline="") as file:
-        rows = csv.writer(file)
-        rows.writerow(["id", "utterance", "response", "human_grade", "ai_grade", "ai_rationale"])
-        for number in range(size):
-            human = draw.randint(1, 5)
-            judge = min(5, max(1, human + draw.choice([-1, 0, 0, 1, 1, 2])))
-            response = f"Answer {number}. " + "Take boots, a map and a warm layer. " * 12
-            rows.writerow([number, f"Question {number}?", response, human, judge, "Sound. " * 20])
-
-
-class Browser:
-    def __init__(self, port: int, size: int) -> None:
-        self.size = size
-        self._port = port
-        self._cookie = ""
-        self._graded = 0
-
-    def request(self, path: str, form: dict[str, object] | None = None) -> float:
-        """The seconds that it took, on a new connection."""
-        headers = {"Content-Type": "application/x-www-form-urlencoded", "Cookie": self._cookie}
-        started = time.perf_counter()
-        connection = http.client.HTTPConnection("127.0.0.1", self._port)
-        body = None if form is None else urlencode(form)
-        connection.request("GET" if form is None else "POST", path, body, headers)
-        answer = connection.getresponse()
-        content = answer.read()
-        seconds = time.perf_counter() - started
-        connection.close()
-        if answer.status >= 400 or b"You have not graded" in content:
-            raise SystemExit(f"{path} did not give its page: {answer.status}")
-        self._cookie = answer.getheader("Set-Cookie", self._cookie).partition(";")[0]
-        return seconds
-
-    def save_grade(self) -> float:
-        self._graded += 1
-        return self.request(f"/runs/1/grade/{self.size - self._graded}", {"grade": 3})
-
-    def after_a_grade(self, path: str) -> float:
-        self.save_grade()
-        return self.request(path)
-
-    def last_page(self, path: str) -> float:
-        return self.request(f"{path}?page={self.size // PAGE}")
-
-
-MEASURES = {
-    "Save a grade": Browser.save_grade,
-    "Next case, after a grade": lambda b: b.after_a_grade(f"/runs/1/grade/{b.size // 2}"),
-    "Own grades": lambda b: b.request(f"/runs/1/queue?after={b.size // 2}"),
-    "Home": lambda b: b.request("/"),
-    "Runs": lambda b: b.request("/runs"),
-    "Overview": lambda b: b.request("/runs/1"),
-    "Full view": lambda b: b.request("/runs/1/full"),
-    "Full view, last page": lambda b: b.last_page("/runs/1/full"),
-    "Full view, lenient": lambda b: b.request("/runs/1/full?show=lenient"),
-    "One case": lambda b: b.request(f"/runs/1/cases/{b.size // 2}"),
-    "Set, last page": lambda b: b.last_page("/sets/1"),
-    "Home, after a grade": lambda b: b.after_a_grade("/"),
-    "Full view, after a grade": lambda b: b.after_a_grade("/runs/1/full"),
-}
-# These analyse every case, and keep the result until someone gives a grade.
-ANALYSES = {
-    "Refine": "/runs/1/refine",
+RATERS = ("Bo", "Cy", "Di", "Ed")
+MOST_SECONDS = 1
+PAGES = {
+    "The next case to grade": "/runs/1/grade/50",
+    "Own grades": "/runs/1/queue",
+    "Home": "/",
+    "Runs": "/runs",
+    "Overview": "/runs/1",
+    "Full view": "/runs/1/full",
+    "One case": "/runs/1/cases/50",
+    "Slices": "/runs/1/slices?column=topic",
     "Trust": "/runs/1/trust",
-    "Rubric history": "/rubric/history?name=relevance",
+    "Worth a look": "/runs/1/trust/looks",
+    "Refine": "/runs/1/refine",
+    "History": "/rubric/history?name=relevance",
+    "Raters": "/raters",
     "Raters' agreement": "/raters/agreement",
+    "Raters' drift": "/raters/drift",
 }
-for title, address in ANALYSES.items():
-    MEASURES[title] = partial(Browser.request, path=address)
-    MEASURES[f"{title}, after a grade"] = partial(Browser.after_a_grade, path=address)
 
 
-@contextmanager
-def served(size: int):
-    with TemporaryDirectory() as folder:
-        cases, workspace = Path(folder, "cases.csv"), Path(folder, "workspace")
-        write_cases(cases, size)
-        add_set(cases, workspace=workspace)
-        evenhand.align(cases, "relevance", judge="recorded", workspace=workspace)
-        command = [sys.executable, "-u", "-m", "evenhand", "serve", "--port", "0"]
-        with subprocess.Popen(
-            [*command, "--workspace", str(workspace)],
-            cwd=folder,
-            env=os.environ | {"EVENHAND_RATER": "Ann"},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        ) as server:
-            try:
-                found = (re.search(r"http://[\d.]+:(\d+)", line) for line in server.stdout)
-                yield Browser(int(next(filter(None, found))[1]), size)
-            finally:
-                server.kill()
+def write_files(size: int) -> None:
+    draw = random.Random(0)
+
+    def near(grade: int, gaps: list[int]) -> int:
+        return min(5, max(1, grade + draw.choice(gaps)))
+
+    with (
+        Path("cases.csv").open("w", newline="") as one,
+        Path("grades.csv").open("w", newline="") as other,
+    ):
+        cases, grades = csv.writer(one), csv.writer(other)
+        cases.writerow(["id", "utterance", "response", "ai_grade", "ai_rationale", "topic"])
+        grades.writerow(["case", "rater", "grade"])
+        for n in range(size):
+            worth, response = draw.randint(1, 5), f"Answer {n}. " + "Take boots and a map. " * 20
+            judged = near(worth, [-1, 0, 0, 1, 1, 2])
+            cases.writerow([n, f"Question {n}?", response, judged, "Sound. " * 20, f"t{n % 9}"])
+            grades.writerows([n, rater, near(worth, [-1, 0, 0, 0, 1])] for rater in RATERS)
+
+
+def cpu_of(client: TestClient, path: str, form: dict[str, int] | None = None) -> float:
+    started = time.process_time()
+    answer = client.post(path, data=form) if form else client.get(path)
+    if answer.status_code >= 400:
+        raise SystemExit(f"{path} did not give its page: {answer.status_code}")
+    return time.process_time() - started
+
+
+def measure(store: Workspace, times: int, pages: dict[str, str] = PAGES) -> None:
+    app = create_app(Site(store=store, settings=Settings(rater="Ann")))
+    client = TestClient(app, "http://localhost", headers={"Accept": "text/html"})
+    client.post("/runs/1/reveal")
+    client.follow_redirects, saves = False, []
+    print("| Page | After a new grade, s | Again, s |\n|---|--:|--:|")
+    for name, path in pages.items():
+        firsts = []
+        for _ in range(times):
+            saves.append(cpu_of(client, f"/runs/1/grade/{100 + len(saves)}", {"grade": 3}))
+            firsts.append(cpu_of(client, path))
+        missed = " (missed)" * (median(firsts) > MOST_SECONDS)
+        print(f"| {name} | {median(firsts):.2f}{missed} | {cpu_of(client, path):.2f} |", flush=True)
+    print(f"| Saving a grade | {median(saves):.2f} | |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--cases", type=int, default=10_000, help="the size of the large run")
-    # Eight measures each grade a fresh case every time, and the small run has only 100.
-    parser.add_argument("--times", type=int, default=11, choices=range(1, 13), metavar="1..12")
+    parser.add_argument("--cases", type=int, default=20_000)
+    parser.add_argument("--times", type=int, default=3)
     options = parser.parse_args()
-    with ExitStack() as stack:
-        browsers = [stack.enter_context(served(size)) for size in (SMALL, options.cases)]
-        for browser in browsers:
-            browser.request("/runs/1/reveal", {})
-        print(
-            f"| Median of {options.times}, ms | {SMALL} cases | {options.cases:,} cases | Ratio |"
-        )
-        print("|---|--:|--:|--:|")
-        show("Full view, first after a restart", *(b.request("/runs/1/full") for b in browsers))
-        for name, measure in MEASURES.items():
-            rounds = [[measure(browser) for browser in browsers] for _ in range(options.times)]
-            show(name, *map(median, zip(*rounds, strict=True)))
-
-
-def show(name: str, small: float, large: float) -> None:
-    missed = " (missed)" if large > MOST_TIMES_SLOWER * small else ""
-    print(f"| {name} | {small * 1000:.1f} | {large * 1000:.1f} | {large / small:.1f}{missed} |")
+    gc.set_threshold(20_000)  # as the command does
+    with TemporaryDirectory() as folder, chdir(folder):
+        write_files(options.cases)
+        evenhand.align("cases.csv", "relevance", judge="recorded", ratings="grades.csv")
+        with Workspace(".evenhand") as store:
+            measure(store, options.times)
 
 
 if __name__ == "__main__":

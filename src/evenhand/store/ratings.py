@@ -1,7 +1,7 @@
 """People's grades. They are appended, never overwritten."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Row, func, select
@@ -10,6 +10,9 @@ from evenhand.domain.rating import HumanGrade, Occasion, Rating, human_grade
 from evenhand.store.sql import batches, insert_all, upsert
 from evenhand.store.tables.base import now
 from evenhand.store.tables.ratings import human_grades, ratings
+from evenhand.store.tables.runs import results
+
+_OWN = ratings.c.occasion != Occasion.AGREED.value
 
 
 def add(db: Connection, new: Iterable[Rating]) -> None:
@@ -69,12 +72,23 @@ def blind_grades(db: Connection, criterion: str) -> dict[str, dict[str, int]]:
     query = select(ratings.c.response_key, ratings.c.rater, ratings.c.grade).where(
         ratings.c.criterion == criterion,
         ratings.c.blind,
-        ratings.c.occasion != Occasion.AGREED.value,
+        _OWN,
     )
     found: dict[str, dict[str, int]] = defaultdict(dict)
     for key, rater, grade in db.execute(query.order_by(ratings.c.id)).all():
         found[key][rater] = grade
     return dict(found)
+
+
+def own_grades(db: Connection, run_id: int | None) -> Sequence[Row[str, str, str, int, str, bool]]:
+    """Raters' own grades of a run's responses, or of all, oldest first."""
+    query = select(*ratings.c["response_key", "criterion", "rater", "grade", "reason", "blind"])
+    rows = db.execute(query.where(_OWN).order_by(ratings.c.id)).all()
+    if run_id is None:
+        return rows
+    in_run = select(results.c.response_key, results.c.criterion).filter_by(run_id=run_id)
+    wanted = set(map(tuple, db.execute(in_run).all()))
+    return [row for row in rows if row[:2] in wanted]
 
 
 def latest_id(db: Connection) -> int:

@@ -73,6 +73,16 @@ def load(db: Connection, keys: Iterable[str]) -> dict[str, Response]:
     }
 
 
+def names(db: Connection, keys: Iterable[str]) -> dict[str, tuple[str, str | None]]:
+    """The case id and the group of each."""
+    query = select(responses.c.key, responses.c.case_id, responses.c.case_group)
+    return {
+        key: (case, group)
+        for batch in batches(keys)
+        for key, case, group in db.execute(query.where(responses.c.key.in_(batch))).all()
+    }
+
+
 def _response(row: Row[Any], shared: SharedTexts) -> Response:
     return Response(
         case=row.case_id,

@@ -1,6 +1,7 @@
 """What a run's Trust pages show, worked out once and kept until there is new evidence."""
 
 from dataclasses import dataclass, replace
+from sys import maxsize
 
 from evenhand.domain.probe import RubricProbe
 from evenhand.domain.run import Status
@@ -13,7 +14,7 @@ from evenhand.workflows.results.memo import remembered
 from evenhand.workflows.results.report import build_report
 from evenhand.workflows.trust.dossier import Dossier, dossier
 from evenhand.workflows.trust.quoted_cases import quoted_by_probes
-from evenhand.workflows.trust.spot_checks import RubricSpotCheck, spot_check_status
+from evenhand.workflows.trust.spot_checks import RubricSpotCheck, status_of
 from evenhand.workflows.trust.worth_a_look import Look, worth_a_look
 
 
@@ -26,7 +27,6 @@ class Evidence:
     """Rubrics on which the judge's pass rate would sway people who are still to grade."""
     spot_checks: dict[str, RubricSpotCheck]
     """Of the rubrics on which the judge gave a grade."""
-    looks: tuple[Look, ...]
     probe_examples: Shown
 
     def probe(self, rubric: str, *, examples: bool) -> RubricProbe:
@@ -48,20 +48,24 @@ def dossier_of(visit: Visit, run: RunHeading) -> Dossier:
     return dossier(report, workspace=visit.store)
 
 
+def looks_of(visit: Visit, run: RunHeading) -> tuple[Look, ...]:
+    def work_out() -> tuple[Look, ...]:
+        return worth_a_look(run.id, size=maxsize, workspace=visit.store).cases
+
+    return remembered(visit.store, "worth a look", work_out, run)
+
+
 def _gather(visit: Visit, run: RunHeading) -> Evidence:
-    store, whole = visit.store, dossier_of(visit, run)
-    report = whole.report
-    graded = [result for result in report.results if result.grade is not None and result.rubric]
-    awaited = {result.rubric for result in graded if result.human_grade is None}
+    report = build_report(visit.store, run.id, texts=False)
+    whole = dossier(report, workspace=visit.store)
     return Evidence(
         dossier=replace(whole, report=replace(report, results=[], consistency=[])),
         answers=list(answers(whole)),
         withheld={
             name
             for name, rate in report.pass_rate.items()
-            if run.refining and name in awaited and rate.human is None
+            if run.refining and report.rubrics[name].awaiting_people and rate.human is None
         },
-        spot_checks=spot_check_status(run.id, workspace=store).rubrics if graded else {},
-        looks=worth_a_look(run.id, size=len(graded), workspace=store).cases if graded else (),
-        probe_examples=quoted_by_probes(store, whole),
+        spot_checks=status_of(visit.store, report),
+        probe_examples=quoted_by_probes(visit.store, whole),
     )

@@ -13,8 +13,8 @@ from evenhand.web.run_frame import run_of
 from evenhand.web.visit import MakerVisit
 from evenhand.workflows.grading import blindness
 from evenhand.workflows.grading.run_queue import PickedQueue, RunQueue
+from evenhand.workflows.results.inspection import detail_at, mark_of
 from evenhand.workflows.results.summary import EVERYTHING, cell, results_at, summary_of
-from evenhand.workflows.results.viewing import detail_at, mark_of
 
 router = APIRouter(prefix="/runs/{number}")
 _AGREEMENT: tuple[str, ...] = ("aligned", "lenient", "strict", "major", "disputed")

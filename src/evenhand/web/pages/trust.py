@@ -7,13 +7,14 @@ from evenhand.domain.errors import EvenhandError
 from evenhand.reports.advice import verdict_reasons
 from evenhand.reports.html.report import html_report
 from evenhand.web.disclosure import allow, disclose, may_show
-from evenhand.web.evidence import dossier_of, evidence_of
+from evenhand.web.evidence import dossier_of, evidence_of, looks_of
 from evenhand.web.forms import picked, texts_of, whole_number
 from evenhand.web.paging import PAGE_SIZE, PageNumber, offset_of
 from evenhand.web.run_frame import run_of
 from evenhand.web.visit import MakerVisit, Submitted
 from evenhand.workflows.grading import blindness
 from evenhand.workflows.grading.sample_queue import SampleQueue
+from evenhand.workflows.results.counts import tally_of
 from evenhand.workflows.results.summary import results_at
 from evenhand.workflows.trust.quoted_cases import quoted_by_report
 from evenhand.workflows.trust.spot_checks import RubricSpotCheck, spot_check
@@ -55,20 +56,24 @@ def draw_sample(visit: MakerVisit, number: int, form: Submitted) -> Response:
 @router.get("/looks")
 def cases_worth_a_look(visit: MakerVisit, number: int, page: PageNumber = 1) -> Response:
     run = run_of(visit, number)
-    evidence = evidence_of(visit, run)
-    if evidence is None or not evidence.spot_checks:
+    counts, pending = tally_of(visit.store, run)
+    try:
+        every = looks_of(visit, run) if counts.checked and not pending else None
+    except EvenhandError:  # the judge gave no grade
+        every = None
+    if every is None:
         return visit.redirect(f"/runs/{number}/trust")
-    looks = evidence.looks[offset_of(page) : offset_of(page + 1)]
+    looks = every[offset_of(page) : offset_of(page + 1)]
     results = results_at(visit.store, run, [look.position for look in looks])
     return visit.page(
         "trust/looks.html",
         run=run,
-        evidence=evidence,
+        total=len(every),
         looks=looks,
         results={one.position: one for one in results},
         shown=may_show(visit, blindness.of_results(visit.store, run.id, results), run),
         page=page,
-        more=page * PAGE_SIZE < len(evidence.looks),
+        more=page * PAGE_SIZE < len(every),
     )
 
 

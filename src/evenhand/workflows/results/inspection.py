@@ -8,14 +8,17 @@ from sqlalchemy import Connection
 from evenhand.domain.conversation import Scope
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix
+from evenhand.domain.grading import GradingItem
 from evenhand.domain.judgement import Judgement
 from evenhand.domain.rating import Rating
 from evenhand.domain.response import Reply, Response
 from evenhand.domain.result import Counts, Result
 from evenhand.domain.run import Mode, Run, Status
-from evenhand.store import judgements, ratings, responses, results, trials
+from evenhand.store import grading, judgements, paging, ratings, responses, results, trials
 from evenhand.store import runs as stored_runs
+from evenhand.store.workspace import Workspace
 from evenhand.workflows.project.opening import WorkspaceLike, opened, opened_if_any
+from evenhand.workflows.results.heading import RunHeading
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -82,6 +85,19 @@ def explain(case: str, run: int | None = None, *, workspace: WorkspaceLike = Non
                 Fix("List its cases", "report", stored.id, all=True),
             )
         return Explanation(stored.id, case, [detail_of(db, stored, result) for result in found])
+
+
+def detail_at(store: Workspace, run: RunHeading, position: int) -> ResultDetail | None:
+    with store.reading() as db:
+        stored = stored_runs.get(db, run.id)
+        found = paging.results_at(db, stored, [position])
+        return detail_of(db, stored, found[0]) if found else None
+
+
+def mark_of(store: Workspace, item: GradingItem) -> str | None:
+    """Whoever gave it, which the item itself keeps from a rater who has not graded."""
+    with store.reading() as db:
+        return grading.marks_of(db, [item.response_key]).get((item.response_key, item.criterion))
 
 
 def entry_of(db: Connection, run: Run) -> RunEntry:

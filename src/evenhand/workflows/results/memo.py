@@ -1,9 +1,8 @@
 """The one memo, so that paging through a large run does not work its figures out each time."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from evenhand.domain.run import Status
@@ -37,31 +36,3 @@ def remembered(
         values[key] = work_out()
     value: T = values[key]
     return value
-
-
-class Memory(Generic[T]):
-    """Holds the values last used. One is forgotten once its run has been resumed."""
-
-    def __init__(self, size: int) -> None:
-        self._size = size
-        self._kept: WeakKeyDictionary[Workspace, OrderedDict[Hashable, T]] = WeakKeyDictionary()
-        self._lock = threading.Lock()
-
-    def recall(self, store: Workspace, run: RunHeading, topic: Hashable = None) -> T | None:
-        key = (run.id, run.finished_at, topic)
-        with self._lock:
-            kept = self._kept.get(store)
-            if kept is None or key not in kept:
-                return None
-            kept.move_to_end(key)
-            return kept[key]
-
-    def keep(self, store: Workspace, run: RunHeading, value: T, topic: Hashable = None) -> T:
-        if run.status is Status.UNFINISHED:
-            return value
-        with self._lock:
-            kept = self._kept.setdefault(store, OrderedDict())
-            kept[run.id, run.finished_at, topic] = value
-            if len(kept) > self._size:
-                kept.popitem(last=False)
-        return value

@@ -15,15 +15,12 @@ from evenhand.domain.grading_rules import correction_for
 from evenhand.domain.proposal import Change, Lever
 from evenhand.domain.rubric import Rubric, RubricVersion
 from evenhand.domain.run import Mode, Run
-from evenhand.domain.sealing import unit_of
+from evenhand.domain.sealing import trace_of, unit_of
 from evenhand.domain.validation import Validation, newest_of_each, validation_of
 from evenhand.stats.alignment import measure_alignment
 from evenhand.store import judgements, proposals, responses, results, rubrics, runs, validations
 from evenhand.store.results import BothGrades
 from evenhand.workflows.project.settings import load_settings
-
-_UNIT_LENGTH = 12
-"""As much of a unit's fingerprint as a rubric keeps."""
 
 
 def validations_of(db: Connection, rubric: Rubric, judge: str | None = None) -> list[Validation]:
@@ -119,8 +116,8 @@ def _fresh(
     corrections = [c for c in changes if c.by == (Lever.CORRECTION,) and not c.by_hand]
     fit = next((c for c in corrections if correction and c.rubric.correction == correction), None)
     written_from = {
-        unit[:_UNIT_LENGTH] for c in changes if c not in corrections for unit in c.learned_from
-    }.union(getattr(rubric, "learned_from", ()))
+        trace_of(unit) for c in changes if c not in corrections for unit in c.learned_from
+    }.union(rubric.learned_from)
     if not (written_from or fit):
         return graded
     fitted_on = fit.learned_from if fit else set()
@@ -129,7 +126,7 @@ def _fresh(
     for case in graded:
         unit = unit_of(stored[case.response_key], case.response_key)
         grade = held_out.get(case.response_key) if unit in fitted_on else case.grade
-        if grade is not None and unit[:_UNIT_LENGTH] not in written_from:
+        if grade is not None and trace_of(unit) not in written_from:
             fresh.append(case._replace(grade=grade))
     return fresh
 

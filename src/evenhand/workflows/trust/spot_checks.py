@@ -31,8 +31,9 @@ from evenhand.store.workspace import Workspace
 from evenhand.workflows.grading.ratings_file import tie_to_run
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 from evenhand.workflows.project.settings import Share
-from evenhand.workflows.results.by_rubric import Graded, graded_parts
+from evenhand.workflows.results.by_rubric import Graded, graded_parts, parts_of
 from evenhand.workflows.results.human_pass_rate import estimate, load_checks
+from evenhand.workflows.results.report import RunReport
 
 _USUAL_MARGINS = (0.15, 0.1, 0.05)
 
@@ -132,6 +133,14 @@ def spot_check_status(
         return SpotCheck(
             run=found.id, rubrics={p.name: _standing(db, Sampled.load(db, p)) for p in parts}
         )
+
+
+def status_of(store: Workspace, report: RunReport) -> dict[str, RubricSpotCheck]:
+    """The same, from results already loaded."""
+    with store.reading() as db:
+        parts = parts_of(db, runs.get(db, report.run), report.results)
+        graded = (part for part in parts if report.rubrics[part.name].grades)
+        return {part.name: _standing(db, Sampled.load(db, part)) for part in graded}
 
 
 def import_spot_checks(
