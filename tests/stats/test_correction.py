@@ -91,7 +91,9 @@ def samples(draw):
     grade = st.sampled_from(scale.grades)
     score = st.none() | st.floats(scale.lowest, scale.highest)
     cases = draw(st.lists(st.tuples(grade, grade, score), min_size=1, max_size=8))
-    return Sample(*zip(*cases * draw(st.integers(1, 6)), strict=True), scale)
+    return Sample(
+        *zip(*cases * draw(st.integers(1, 6)), strict=True), scale, draw(st.none() | grade)
+    )
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
@@ -101,3 +103,5 @@ def test_any_sample_gives_a_correction_that_keeps_order_and_scale(sample):
     rising = [correction.apply(grade, None, grade) for grade in scale.grades]
     assert rising == sorted(rising)
     assert set(rising) <= set(scale.grades)
+    if (line := sample.held_line) and line > scale.lowest:
+        assert max(correction.apply(line - 1, None, score) for score in (None, line - 0.5)) < line

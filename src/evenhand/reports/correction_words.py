@@ -20,5 +20,5 @@ def correction_words(correction: Correction | None) -> str:
             f"Weighs the checks: {', '.join(f'{name} {share:.0%}' for name, share in weights)}. "
             f"Their mean earns {', '.join(cuts)}."
         )
-    moves = (f"{show(a)} becomes {show(b)}" for a, b in correction.grades.items() if a != b)
-    return f"The judge's {', '.join(moves)}."
+    moves = [f"{show(a)} becomes {show(b)}" for a, b in correction.grades.items() if a != b]
+    return f"The judge's {', '.join(moves) or 'grades stay as they are'}."

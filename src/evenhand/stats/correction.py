@@ -14,6 +14,7 @@ from evenhand.stats.score_cuts import fit_cuts
 
 FOLDS = 10
 _FEWEST_SCORES = 10
+_UNDER_HALF = 0.49
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,8 @@ class Sample:
     human: Sequence[int]
     scores: Sequence[float | None]
     scale: Scale = ONE_TO_FIVE
+    held_line: int | None = None
+    """A passing grade. No correction may lift an answer from under it to it."""
 
     def take(self, positions: Sequence[int]) -> Self:
         return type(self)(
@@ -31,6 +34,7 @@ class Sample:
             [self.human[i] for i in positions],
             [self.scores[i] for i in positions],
             self.scale,
+            self.held_line,
         )
 
     def corrected(self, correction: Correction) -> list[int]:
@@ -45,12 +49,21 @@ def fit_correction(sample: Sample, *, judge: str = "", rubric_text: str = "") ->
     # Scores that only repeat the grades have nothing to add to the map.
     if scored.sum() >= _FEWEST_SCORES and len(set(scores[scored])) > len(set(raw[scored])):
         cuts = fit_cuts(scores[scored], raw[scored], human[scored], sample.scale)
-    return Correction(
-        judge=judge,
-        rubric_text=rubric_text,
-        grades=best_map(raw, human, sample.scale),
-        from_score=cuts,
-    )
+    grades = best_map(raw, human, sample.scale)
+    if (line := sample.held_line) is not None and line > sample.scale.lowest:
+        grades = {old: min(new, line - 1) if old < line else new for old, new in grades.items()}
+        cuts = cuts and _held(cuts, line)
+    return Correction(judge=judge, rubric_text=rubric_text, grades=grades, from_score=cuts)
+
+
+def _held(cuts: dict[int, float], line: int) -> dict[int, float]:
+    """The scores that lose their pass get the highest grade that fails."""
+    lowest_to_pass = line - _UNDER_HALF
+    passing = {grade: start for grade, start in cuts.items() if grade >= line}
+    failing = {grade: start for grade, start in cuts.items() if grade < line}
+    if passing and min(passing.values()) < lowest_to_pass:
+        failing.setdefault(line - 1, min(passing.values()))
+    return failing | {grade: max(start, lowest_to_pass) for grade, start in passing.items()}
 
 
 def cross_fit(sample: Sample, groups: Sequence[Hashable]) -> list[int]:

@@ -10,7 +10,7 @@ from evenhand.workflows.rubrics.browsing import show_rubric
 from tests.support.forms import fields_of, submit
 from tests.support.grading import save_grade
 from tests.support.judge_server import QUOTA_SPENT
-from tests.support.pages import when_over, words
+from tests.support.pages import revealed, when_over, words
 from tests.support.refining import RULE, Script, aligned, offset_rows, recorded, rows, wording
 
 
@@ -126,3 +126,21 @@ def test_a_refinement_that_the_form_does_not_offer_is_not_started(client, cli, s
     recorded(cli, offset_rows(8))
     assert client.post("/runs/1/refine", data=sent).status_code == 400
     assert site.jobs.get("refine-1") is None
+
+
+def test_a_refinement_that_failed_unwatched_is_reported_on_the_tab(client, script, outcome):
+    script.propose = lambda request: QUOTA_SPENT
+    client.post("/runs/1/refine", data={"by": "wording"})
+    outcome()
+    said = words(revealed(client, "/runs/1/refine"))
+    assert ("The last refinement stopped" in said, "quota" in said) == (True, True)
+
+
+def test_unmark_removes_the_very_example_shown_though_another_set_has_its_id(client, script, cli):
+    cli("examples", "mark", "good", "c1")
+    aligned(cli, [row | {"id": f"c{n}"} for n, row in enumerate(rows(5, 100))])
+    cli("examples", "mark", "good", "c1")
+    older, newer = list_examples().examples
+    assert older.response_key in revealed(client, "/runs/2/refine").text
+    client.post("/runs/2/refine/marks", data={"case": "c1", "response": older.response_key})
+    assert list_examples().examples == [newer]

@@ -229,3 +229,15 @@ def test_one_group_cannot_be_split(cli, script):
     aligned(cli, rows(10, group_size=10))
     done = cli("refine", "--by", "examples")
     assert (done.code, "Grade cases from other groups" in done.words) == (2, True)
+
+
+@calls_only
+def test_wording_that_lets_more_failures_through_can_be_passed_over(cli, script):
+    script.propose = lambda request: wording("Be generous.")
+    worth = [(3, 4), (4, 5)] * 8 + [(3, 3)]
+    aligned(
+        cli, [{"response": f"{n} worth {w}", "human_grade": h} for n, (w, h) in enumerate(worth)]
+    )
+    done = cli("refine", "--by", "wording,correction", "--no-more-misses", "--json").json
+    refused = {one["name"]: one["rejected"] for one in done["attempts"]}
+    assert (done["by"], "1 more failure" in refused["wording"]) == (["correction"], True)

@@ -112,12 +112,15 @@ def test_a_zero_counts_on_a_scale_of_eleven(cli):
 @pytest.mark.sqlite_only
 def test_a_change_that_lets_more_failures_through_says_so_and_can_be_refused(cli):
     recorded(cli, graded([(4, 5)] * 15 + [(3, 4)] * 15 + [(3, 3)] * 3 + [(1, 2)] * 7))
-    done = cli("refine", "--save", "--no-more-misses", "--json").json
-    assert (done["verdict"], done["saved"]) == ("better", None)
+    done = cli("refine", "--json").json
+    assert done["verdict"] == "better"
     assert "would pass 3, up from 0" in done["warnings"][0]
     assert "It lets more failures through" in cli("proposal", "show").words
     assert "3 more failures" in cli("proposal", "save", "--no-more-misses").words
-    assert cli("proposal", "save", "--json").json["saved"] == "gear@2"
+
+    held = cli("refine", "--save", "--no-more-misses", "--json").json
+    assert (held["saved"], held["after"]["at_passing_grade"]["missed_failures"]) == ("gear@2", 0)
+    assert held["before"]["exact"] < held["after"]["exact"] < done["after"]["exact"]
 
 
 @pytest.mark.sqlite_only

@@ -13,6 +13,7 @@ from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Example, Rubric, Theme
 from evenhand.domain.rubric_diff import Difference
 from evenhand.formats.catalogue import CatalogueTheme, meaning_of
+from evenhand.reports.correction_words import correction_words
 from evenhand.reports.terminal.conversation import render_chat
 from evenhand.reports.terminal.layout import BLANK, heading, labelled
 from evenhand.reports.text import one_line, printable
@@ -130,11 +131,8 @@ def _correction(rubric: Rubric) -> Rows:
     correction = rubric.correction
     if correction is None:
         return []
-    show = rubric.scale.show
-    moves = [f"{show(a)} becomes {show(b)}" for a, b in sorted(correction.grades.items()) if a != b]
-    what = "its checks are weighed anew" if correction.checks else ", ".join(moves) or "no change"
     lapsed = " It has lapsed, since the text changed." * has_lapsed_correction(rubric)
-    return [(_label("Fitted to"), f"{correction.judge}: {what}.{lapsed}")]
+    return [(_label("Fitted to"), f"{correction.judge}. {correction_words(correction)}{lapsed}")]
 
 
 def _validations(rubric: Rubric) -> Rows:

@@ -44,6 +44,7 @@ def analysis(visit: MakerVisit, number: int, rubric: str = "") -> Response:
         version=version,
         outlook=outlook,
         obstacle=obstacle,
+        stopped=job and job.error,
         proposers=[(spec, spec) for spec in _proposers(visit)],
         proposals=list_proposals(number, workspace=visit.store).proposals,
     )

@@ -10,6 +10,7 @@ from evenhand.domain.rubric import Rubric
 from evenhand.stats.correction import Sample, cross_fit, fit_correction
 from evenhand.stats.proof import merit_of, prove
 from evenhand.workflows.refinement.evidence import Evidence, GradedCase, units_of
+from evenhand.workflows.refinement.plan import Plan
 from evenhand.workflows.refinement.recipes import Recipe
 
 
@@ -32,31 +33,32 @@ class Candidate:
         return [self.grades[case.key] for case in cases]
 
 
-def correction_alone(evidence: Evidence) -> tuple[Candidate, Rubric]:
+def correction_alone(plan: Plan) -> tuple[Candidate, Rubric]:
     """It costs no calls, so it is fitted to every case."""
+    evidence = plan.evidence
     cases, base = evidence.cases, evidence.version.rubric
-    rubric, grades = with_correction(evidence, base, cases), {c.key: c.grade for c in cases}
+    rubric, grades = with_correction(plan, base, cases), {c.key: c.grade for c in cases}
     if all(case.under(rubric.correction) == case.grade for case in cases):
         rubric = base
     elif rubric.correction is None and correction_for(base, evidence.run.judge_name):
         grades = {case.key: case.raw_grade for case in cases}
     else:
-        grades = cross_fitted(evidence, cases)
+        grades = cross_fitted(plan, cases)
     return Candidate("correction", None, True, grades), rubric
 
 
-def cross_fitted(evidence: Evidence, cases: Sequence[GradedCase]) -> dict[str, int]:
-    grades = cross_fit(_sample(evidence, cases), units_of(cases))
+def cross_fitted(plan: Plan, cases: Sequence[GradedCase]) -> dict[str, int]:
+    grades = cross_fit(_sample(plan, cases), units_of(cases))
     return {case.key: grade for case, grade in zip(cases, grades, strict=True)}
 
 
-def with_correction(evidence: Evidence, rubric: Rubric, cases: Sequence[GradedCase]) -> Rubric:
+def with_correction(plan: Plan, rubric: Rubric, cases: Sequence[GradedCase]) -> Rubric:
     """`cases` must have been graded with this rubric's text. One that moves none is left off."""
-    sample, judge = _sample(evidence, cases), evidence.run.judge_name
+    sample, judge = _sample(plan, cases), plan.evidence.run.judge_name
     fitted = fit_correction(sample, judge=judge, rubric_text=rubric.text_fingerprint)
     if sample.corrected(fitted) == list(sample.judge):
         return rubric.replace(correction=None)
-    return rubric.replace(correction=fitted.model_copy(update={"asked_for": evidence.form}))
+    return rubric.replace(correction=fitted.model_copy(update={"asked_for": plan.evidence.form}))
 
 
 def merit(evidence: Evidence, cases: Sequence[GradedCase], grades: Sequence[int]) -> float:
@@ -84,10 +86,11 @@ def proof_of(change: Change, later: Sequence[Regrade] = ()) -> Proof:
     return proof
 
 
-def _sample(evidence: Evidence, cases: Sequence[GradedCase]) -> Sample:
+def _sample(plan: Plan, cases: Sequence[GradedCase]) -> Sample:
     return Sample(
         judge=[case.raw_grade for case in cases],
         human=[case.human for case in cases],
         scores=[case.score for case in cases],
-        scale=evidence.scale,
+        scale=plan.evidence.scale,
+        held_line=plan.evidence.passing_grade if plan.brief.no_more_misses else None,
     )

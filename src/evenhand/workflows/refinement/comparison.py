@@ -42,7 +42,7 @@ class Comparison:
         drafts = await self._drafts([*folds, set()])
         graded = await self._grade(drafts, folds)
         candidates = [one for recipe in graded for one in self._candidates(recipe, graded[recipe])]
-        alone, corrected_base = correction_alone(self.evidence)
+        alone, corrected_base = correction_alone(self.plan)
         if Lever.CORRECTION in self.plan.brief.by and not edited:
             candidates.insert(0, alone)
         if not candidates:
@@ -140,7 +140,7 @@ class Comparison:
         name = self._name(recipe)
         found = [Candidate(name, recipe, False, {case.key: case.raw_grade for case in cases})]
         if self.plan.may_correct:
-            grades = cross_fitted(self.evidence, cases)
+            grades = cross_fitted(self.plan, cases)
             found.append(Candidate(f"{name} + correction", recipe, True, grades))
         return found
 
@@ -150,7 +150,7 @@ class Comparison:
         rubric = draft.rubric.replace(correction=None)
         own = await self._own_grades(rubric, unseen) if recipe.by else unseen
         if choice.chosen.corrected:
-            rubric = with_correction(self.evidence, rubric, own)
+            rubric = with_correction(self.plan, rubric, own)
         basis = self.plan.basis
         if recipe.by:
             # The recipe's record cannot vouch for a text that gains nothing on its own cases.

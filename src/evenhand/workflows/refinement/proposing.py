@@ -23,7 +23,7 @@ def propose(store: Workspace, plan: Plan, listener: Listener) -> Proposal:
         listener.notice(plan.statement)
         change = run_blocking(_compare(store, plan, listener))
     else:
-        alone, rubric = correction_alone(evidence)
+        alone, rubric = correction_alone(plan)
         choice = choose(evidence, plan.brief, evidence.cases, [alone], {})
         change = choice.change(rubric, Basis.PROCEDURE)
     change = replace(
