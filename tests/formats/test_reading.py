@@ -84,6 +84,29 @@ def test_mlflows_inputs_outputs_and_expectations_are_one_case(key):
     assert found.reading.columns["utterance"] == f"inputs.{key}"
 
 
+ASKED, ANSWERED = {"role": "user", "content": "Open?"}, {"role": "assistant", "content": "At ten."}
+
+
+def test_inspects_log_gives_the_answer_once():
+    sample = {"input": "Open?", "target": ["At nine."], "messages": [ASKED, ANSWERED]}
+    log = {"samples": [sample | {"output": {"choices": [{"message": ANSWERED}]}}], "results": {}}
+    assert texts(read(json.dumps(log)).cases[0]) == (*WHOLE[:3], None)
+
+
+def test_deepevals_conversation():
+    turns = [ASKED, ANSWERED | {"retrieval_context": SOURCES}]
+    assert (
+        texts(read(json.dumps({"turns": turns, "expected_outcome": "At nine."})).cases[0]) == WHOLE
+    )
+    assert read("question,turns / Q,3").reading.unused == ("turns",)
+
+
+def test_of_two_columns_of_sources_the_one_left_is_named():
+    found = read("input,context,retrieval_context / Q,Ideal,Found / R,,Spare")
+    assert [case.context for case in found.cases] == ["Ideal", "Spare"]
+    assert "--map context=retrieval_context" in found.notices[0]
+
+
 def test_a_borrowed_heading_gives_way_and_never_changes_an_old_export():
     found = read("question,reference,target / Q,R,sales")
     assert (found.cases[0].expected_response, found.reading.unused) == ("R", ("target",))
@@ -258,7 +281,16 @@ def test_label_studios_exports(control, criterion):
         {"completed_by": 1, "result": result},
         {"completed_by": 2, "was_cancelled": True},
     ]
-    task = json.dumps([{"id": 3, "data": {"id": "a", "answer": "R"}, "annotations": annotations}])
+    task = json.dumps(
+        [
+            {
+                "id": 3,
+                "data": {"id": "a", "answer": "R"},
+                "predictions": [],
+                "annotations": annotations,
+            }
+        ]
+    )
     assert grades(task) == [("a", "1", criterion, 4)]
     assert [(case.id, case.response) for case in read(task).cases] == [("a", "R")]
 

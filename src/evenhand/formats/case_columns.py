@@ -10,6 +10,7 @@ from evenhand.formats import limits
 from evenhand.formats.case_fields import CASE_HEADINGS, ENVELOPES, RETRIEVED
 from evenhand.formats.cells import is_grade
 from evenhand.formats.column_map import ColumnMap
+from evenhand.formats.conversations.messages import messages_in
 from evenhand.formats.escapes import FINGERPRINT
 from evenhand.formats.headings import Columns, Row, column_names, heading_key
 from evenhand.formats.json_text import cell_text, nested_value
@@ -79,6 +80,16 @@ def case_columns(table: Table, *, of_steps: bool = False) -> Columns:
             index[name] = inside[0]
     if "data.id" in table.headings and "annotations" in table.headings and "id" not in said:
         index["id"] = table.headings.index("data.id")  # The other id is Label Studio's own.
+    turns = next((c for c in free if table.headings[c] == "turns"), None)  # DeepEval's
+    if (
+        turns is not None
+        and not {"utterance", "conversation"} & index.keys()
+        and _is_chat(table, turns)
+    ):
+        index["conversation"] = turns
+        # There, it says in prose how the conversation should end.
+        if "expected_outcome" in index.keys() - said.keys():
+            index.setdefault("expected_response", index.pop("expected_outcome"))
     if not _MAIN_FIELDS & index.keys():
         fixes = [] if table.assigned is None else [_guessed_map(table, free)]
         raise table.lacks("cases need a column for the utterance, the response or the id", *fixes)
@@ -114,6 +125,17 @@ def hints(table: Table, columns: Columns, names: Mapping[str, int]) -> Iterator[
             f"Not used, though it looks like grades: {quoted_list(graded)}.",
             map_fix("If people gave them, read them as human grades", [("human_grade", graded[0])]),
         )
+    given, spare = columns.index.get("context"), spare_context(table, columns)
+    if (
+        given is not None
+        and spare is not None
+        and table.first_cells(given)
+        and table.first_cells(spare)
+    ):
+        yield Remark(
+            f"Where both are filled in, the sources are {by_column[given]!r}.",
+            map_fix(f"Use {by_column[spare]!r} instead", [("context", by_column[spare])]),
+        )
     for name in ("utterance", "response"):
         cells = table.first_cells(columns.index[name]) if name in columns.index else []
         value = nested_value(cells[0]) if cells else None
@@ -135,6 +157,10 @@ def _guessed_map(table: Table, free: list[int]) -> Fix:
 
 def _is_left_out(table: Table, column: int) -> bool:
     return table.assigned is not None and column in table.assigned.unused
+
+
+def _is_chat(table: Table, column: int) -> bool:
+    return any(messages_in(nested_value(text)) for text in table.first_cells(column))
 
 
 def _is_nested(table: Table, column: int) -> bool:

@@ -65,7 +65,7 @@ RETRIEVED = ("retrieved_contexts", "retrieval_context", "retrieved_context", "co
 _OTHER_TOOLS = {
     "id": ["agent test"],
     "utterance": ["user_input", "inputs", "request"],
-    "response": ["outputs", "predictions", "prediction"],
+    "response": ["outputs"],
     "expected_response": ["target", "targets", "ground_truths", "expected_facts"],
     "context": list(RETRIEVED),
 }

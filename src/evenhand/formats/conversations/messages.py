@@ -177,7 +177,7 @@ def _is_tool_part(part: Object) -> bool:
 def _note_the_rest(message: Object, transcript: Transcript, *, is_question: bool) -> None:
     if is_question:
         transcript.contexts.clear()
-    if context := _words(message.get("context")):
+    if context := _words(first(message, "context", "retrieval_context")):
         transcript.contexts.append(context)
     if message.get("parts") == [] and _role_name(message) == "user":
         transcript.left_out["messages that were recorded with no content"] += 1

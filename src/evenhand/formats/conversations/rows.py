@@ -48,6 +48,12 @@ def joined(record: Any) -> Any:
     if answered and answered[0].get("role") == "system":  # A reply repeats its instructions.
         system, answered = system or answered[:1], answered[1:]
         system = [] if asked and asked[0].get("role") == "system" else system
+    if (
+        asked
+        and answered
+        and all(asked[-1].get(k) == answered[0].get(k) for k in ("role", "content"))
+    ):
+        asked = asked[:-1]  # Inspect logs the reply among the messages too.
     messages = [*system, *(asked or [_said("user", question)]), *(answered or [])]
     whole = {"context": first(question, "context"), "messages": messages}
     return {"conversation": whole, **rest}
