@@ -71,3 +71,16 @@ def test_only_a_named_judge_is_the_same_in_another_file():
 
     assert name("several.csv#llama") == name("copy.csv#llama") != name("copy.csv#gpt-4o")
     assert name("./run#2.csv") == "recorded:run#2.csv"
+
+
+def test_a_recorded_score_reaches_the_results_and_survives_an_export(cli):
+    Path("cases.csv").write_text("id,response\na,Yes.\nb,No.\n")
+    Path("grades.csv").write_text("case,grade,score\na,4,3.65\nb,2,\n")
+
+    def scores(file, judge):
+        done = cli("test", file, "--rubric", "relevance", "--judge", judge, "--json")
+        return [(result["grade"], result["score"]) for result in done.json["results"]]
+
+    assert scores("cases.csv", "recorded:grades.csv") == [(4, 3.65), (2, None)]
+    cli("export", "--to", "out.csv")
+    assert scores("out.csv", "recorded") == [(4, 3.65), (2, None)]

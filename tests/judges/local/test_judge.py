@@ -55,6 +55,10 @@ def test_better_responses_get_better_grades_whatever_shares_their_batch():
         "relevance.on-topic",
         "relevance.answers",
     ]
+    for text, answer in zip(texts, (good, thin, wrong), strict=True):
+        assert abs(answer.score - answer.grade) <= 0.5
+        stored_without = replace(answer, score=None)
+        assert LocalJudge().from_cache(question(text, RUBRIC), stored_without) == answer
     (alone,) = ask(question(texts[1], RUBRIC))
     assert alone.checks == pytest.approx(thin.checks, abs=0.05)
     assert f"[{wrong.output_tokens}] " in wrong.prompt.case

@@ -67,10 +67,10 @@ class LocalJudge:
 
     async def judge(self, question: Question) -> Judgement:
         if fault := _refusal(question):
-            return Judgement(error=fault)
+            return Judgement(error=fault, usd=0.0)
         planned = await asyncio.to_thread(_plan, question)
         if not planned.steps:
-            return Judgement(error=_nothing_to_check(planned))
+            return Judgement(error=_nothing_to_check(planned), usd=0.0)
         if question.scope is Scope.RESPONSE and not question.response.text.strip():
             empty = self._conclude(question, planned, {})
             return replace(empty, rationale="The response is empty, so no check is met.")
@@ -101,7 +101,9 @@ class LocalJudge:
         if (longest := max(map(len, tokens))) > LONGEST_PROMPT:
             return Judgement(
                 error=f"One check comes to {longest:,} tokens, and the embedded judge reads "
-                f"{LONGEST_PROMPT:,} at once. Shorten the check or the text, or use a hosted judge."
+                f"{LONGEST_PROMPT:,} at once. Shorten the check or the text, or use a hosted "
+                "judge.",
+                usd=0.0,
             )
         answers = dict(zip(prompts, await batcher.probabilities(tokens), strict=True))
         return replace(
@@ -110,7 +112,6 @@ class LocalJudge:
             reply="\n".join(f"[{n}] yes: {p:.4f}" for n, p in enumerate(answers.values(), 1)),
             input_tokens=sum(map(len, tokens)),
             output_tokens=len(tokens),
-            usd=0.0,
             seconds=time.perf_counter() - started,
         )
 
@@ -127,6 +128,7 @@ class LocalJudge:
             rationale=scoring.rationale(planned, found),
             checks=checks,
             model=self._model,
+            usd=0.0,
         )
 
 

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from evenhand.domain.probe import ProbeVerdict, RubricProbe
 from evenhand.domain.wording import counted
+from evenhand.reports.cost_words import amount, foreseen
 from evenhand.reports.probe_words import VERDICTS, grades_of, interval_of, size_of
 from evenhand.reports.terminal.layout import BLANK, heading, labelled, plain_table
 from evenhand.reports.text import one_line
@@ -23,10 +24,10 @@ def render_probe(report: ProbeReport) -> Group:
     title = heading(f"Probe of run {report.run}", f"judge {one_line(report.judge, 60)}")
     calls = f"{counted(report.calls, 'call')} of a budget of {report.budget:,}"
     if report.dry_run:
-        return Group(
-            title, Text(f"It would make {calls}, with about {report.input_tokens:,} tokens in.")
-        )
-    cost = f"{calls}; {report.input_tokens:,} tokens in, {report.output_tokens:,} out"
+        size = f"It would make {calls}, with about {report.input_tokens:,} tokens in."
+        return Group(title, Text(f"{size} Cost: {foreseen(report.cost.usd)}."))
+    tokens = f"{report.input_tokens:,} tokens in, {report.output_tokens:,} out"
+    cost = f"{calls}; {amount(report.cost)}; {tokens}"
     parts: list[RenderableType] = [title, Text(cost, "dim")]
     for name, probe in report.rubrics.items():
         parts += _rubric(name, probe)

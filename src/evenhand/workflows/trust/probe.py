@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection
 
+from evenhand.domain.cost import Cost, Tokens, total
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import SILENT, Listener
 from evenhand.domain.fix import Fix
@@ -21,6 +22,7 @@ from evenhand.stats.sampling import stratified_sample
 from evenhand.store import probes, responses, runs
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.judging.asking import Answer, judge_all
+from evenhand.workflows.judging.cost import expected_tokens, expected_usd
 from evenhand.workflows.judging.questions import form_of, question_about
 from evenhand.workflows.project.event_loop import run_blocking
 from evenhand.workflows.project.opening import WorkspaceLike, opened
@@ -45,6 +47,7 @@ class ProbeReport:
     input_tokens: int
     """In a dry run, an estimate."""
     output_tokens: int
+    cost: Cost
     dry_run: bool = False
     rubrics: dict[str, RubricProbe]
 
@@ -88,13 +91,15 @@ def probe(
             settings = load_settings().overridden(**found.plan.judge_settings)
             settings = settings.overridden(concurrency=concurrency, rpm=rpm)
             judge = open_judge(found.plan.judge, settings.judge_settings, listener=listener)
+        tokens = sum((expected_tokens(judge, call.question) for call in calls if judge), Tokens())
         report = ProbeReport(
             run=found.id,
             judge=found.judge_name,
             budget=budget,
             calls=len(calls),
-            input_tokens=sum(judge.estimate_tokens(call.question) for call in calls if judge),
+            input_tokens=tokens.input,
             output_tokens=0,
+            cost=Cost(expected_usd(judge, len(calls), tokens) if judge else 0.0),
             dry_run=dry_run,
             rubrics={},
         )
@@ -112,6 +117,7 @@ def probe(
         report,
         input_tokens=sum(answer.judgement.input_tokens for answer in answers),
         output_tokens=sum(answer.judgement.output_tokens for answer in answers),
+        cost=Cost(total(*(answer.judgement.usd for answer in answers))),
         rubrics=findings,
     )
 

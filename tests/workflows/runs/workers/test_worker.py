@@ -14,7 +14,7 @@ from evenhand.web.site import Site
 from evenhand.workflows.project.settings import Settings
 from evenhand.workflows.runs.workers.handover import is_with_workers, workers_alive
 from tests.support.accounts import caller
-from tests.support.judge_server import KEY
+from tests.support.judge_server import KEY, Completion
 from tests.support.postgres import PASSWORD
 from tests.support.sets import cases, write_csv, write_rubric
 from tests.support.web import serving
@@ -186,3 +186,13 @@ def test_a_folder_cannot_have_workers(team, cli):
     assert done.code == 2
     assert "postgresql://" in done.err
     assert not Path("folder").exists()
+
+
+def test_a_worker_keeps_to_a_cost_limit_and_takes_a_new_one_on_resuming(team):
+    Path("evenhand.toml").write_text('[prices."openai:m"]\ninput = 0\noutput = 25_000\n')
+    team.judge.script = lambda request: Completion('{"grade": 5}', output_tokens=40)  # $1
+    team.workers(1)
+    stopped = team.submit("--max-cost", 5.5)
+    report = json.loads(stopped.communicate(timeout=150)[0])
+    assert (stopped.returncode, report["cost"]["usd"], len(team.judge.requests)) == (3, 5, 5)
+    team.assert_graded_once(team.submit("--resume"), repeats=0)
