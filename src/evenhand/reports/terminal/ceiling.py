@@ -7,6 +7,7 @@ from rich.text import Text
 
 from evenhand.domain.alignment import FEWEST_CASES
 from evenhand.domain.result import Result
+from evenhand.domain.scale import Scale
 from evenhand.domain.wording import counted, listed
 from evenhand.reports.terminal.layout import clipped, heading, plain_table
 from evenhand.reports.text import decimal, one_line, percent
@@ -16,12 +17,13 @@ _MOST_RATERS_SHOWN = 6
 _FIGURES = ("Cases", "Exact", "Linear", "Weighted kappa")
 
 
-def render_ceiling(ceiling: Ceiling) -> RenderableType:
-    table = plain_table("Rater / judge", *_FIGURES, right=_FIGURES)
+def render_ceiling(ceiling: Ceiling, scale: Scale) -> RenderableType:
+    figures = ("Cases", "Agreement", "Kappa") if scale.pass_fail else _FIGURES
+    table = plain_table("Rater / judge", *figures, right=figures)
     for row in ceiling.raters[:_MOST_RATERS_SHOWN]:
-        table.add_row(clipped(row.name), f"{row.cases:,}", *_beside(row.rater, row.judge))
+        table.add_row(clipped(row.name), f"{row.cases:,}", *_beside(row.rater, row.judge, scale))
     everyone = f"All {len(ceiling.raters):,} raters"
-    pooled = _beside(ceiling.people, ceiling.judge)
+    pooled = _beside(ceiling.people, ceiling.judge, scale)
     table.add_row(everyone, f"{ceiling.cases:,}", *pooled, style="bold")
     title = heading("Human ceiling", "each rater and the judge, against the other raters")
     return Group(title, table, Text(ceiling_reading(ceiling)))
@@ -48,9 +50,10 @@ def render_disputes(results: Sequence[Result]) -> RenderableType:
     )
 
 
-def _beside(rater: Closeness, judge: Closeness) -> tuple[str, str, str]:
-    return (
+def _beside(rater: Closeness, judge: Closeness, scale: Scale) -> tuple[str, ...]:
+    cells = (
         f"{percent(rater.exact, 0)} / {percent(judge.exact, 0)}",
         f"{percent(rater.linear, 0)} / {percent(judge.linear, 0)}",
         f"{decimal(rater.weighted_kappa)} / {decimal(judge.weighted_kappa)}",
     )
+    return cells[1:] if scale.pass_fail else cells

@@ -179,7 +179,7 @@ def _measures(
     yield alignment_parts.figures(alignment, details=details)
     if details:
         yield from (BLANK, alignment_parts.matrix(alignment))
-        yield from (BLANK, render_ceiling(ceiling)) if ceiling else ()
+        yield from (BLANK, render_ceiling(ceiling, alignment.scale)) if ceiling else ()
         return
     if ceiling and ceiling.reached is not None:
         yield Text(ceiling_reading(ceiling))

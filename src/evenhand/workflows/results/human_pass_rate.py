@@ -137,6 +137,7 @@ def estimate(
         interval=_spanning(rates),
         spot_checks=len(human),
         not_blind=len(swayed),
+        scale=scale,
         mean_grade=means[0].value,
         mean_grade_interval=_spanning(means),
         caveats=tuple(caveat for caveat in caveats if caveat and isinstance(caveat, str)),

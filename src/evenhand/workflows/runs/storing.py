@@ -19,6 +19,7 @@ from evenhand.store.sql import batches
 from evenhand.store.trials import Slot, Trial
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.rubrics.resolve import FoundRubric
+from evenhand.workflows.rubrics.saving import grades_left_behind
 from evenhand.workflows.runs.blueprint import Blueprint, is_recorded
 
 
@@ -59,6 +60,8 @@ def store_run(
                     )
                 )
             return known
+        if left := grades_left_behind(db, found):
+            listener.notice(left)
         added = rubrics.add_version(db, found)
         new_versions.append(added.id)
         return added
