@@ -190,7 +190,6 @@ def test_a_tool_is_found_by_the_name_that_its_maker_sees(shown, right, wrong):
     [
         (Turn("tool_call", "{}", "refund"), "passed"),
         (Turn("tool_call", "{}", "look_up"), "failed"),
-        (Turn("agent", "Done."), "skipped"),
     ],
 )
 def test_a_plan_is_read_from_the_whole_of_a_recorded_conversation(first, outcome):

@@ -236,6 +236,8 @@ def _check_plan(case: Case, reply: Reply) -> Finding:
     )
     if missing:
         reason += f" Missing: {_listed(missing)}. Used: {_listed(used)}."
+        if not used and reply.tools is None:
+            reason += " The recorded conversation holds no tool calls."
         strangers = [name for name in used if not any(is_named(name, one) for one in expected)]
         if any(map(hides_its_name, strangers)):
             reason += " If one of these is a missing tool under its schema name, expect that name."
@@ -243,9 +245,9 @@ def _check_plan(case: Case, reply: Reply) -> Finding:
 
 
 def _tools_used(case: Case, reply: Reply) -> Sequence[str] | None:
-    """A recorded conversation counts whole. One that holds only words may have lost its calls."""
+    """A recorded conversation counts whole."""
     turns = case.turns if reply == case.recorded_reply else reply.turns
-    if reply.tools is None and all(turn.is_spoken for turn in turns):
+    if reply.tools is None and not turns:
         return None
     called = (turn.tool for turn in turns if turn.tool)
     return list(dict.fromkeys([*(reply.tools or ()), *called]))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from evenhand.domain.case import RecordedGrade
+from evenhand.domain.case import CaseType, RecordedGrade
 from evenhand.domain.conversation import Turn
 from evenhand.domain.errors import Problem
 from evenhand.domain.rating import UNNAMED_RATER, FileRating
@@ -97,6 +97,8 @@ class DraftReader:
                 self._keep_every_turn(draft, cells[index["history"]])
             if self._is_foreign:
                 self._read_messages(draft)
+            if "conversation" in index and cells[index["conversation"]].strip():
+                _keep_turns_for_a_plan(draft.fields)
             _set_grades_apart(draft)
             yield draft
 
@@ -162,6 +164,13 @@ def _messages(text: str) -> list[Any]:
     if text[:1] not in ("[", "{") or not ("role" in text or "type" in text):
         return []
     return messages_in(nested_value(text)) or []
+
+
+def _keep_turns_for_a_plan(fields: dict[str, Any]) -> None:
+    """A whole conversation with no call shows that no tool was used. A response alone does not."""
+    if fields.get("type") is CaseType.PLAN_VALIDATION and "response" in fields:
+        said = (Turn("user", fields.get("utterance", "")), Turn("agent", fields["response"]))
+        fields.setdefault("turns", (*fields.get("history", ()), *said))
 
 
 def _set_grades_apart(draft: Draft) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from evenhand.domain.checks import check
 from evenhand.domain.conversation import Turn
 from evenhand.domain.errors import InputError
 from evenhand.formats import limits
@@ -121,3 +122,16 @@ def test_a_zip_that_cannot_be_used_says_why(monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", 10_000)
     with pytest.raises(InputError, match="unpacked, it is over"):
         read_cases(as_zip(ROWS * 50))
+
+
+def test_a_title_may_stand_above_the_headings():
+    file = Path(as_csv(ROWS))
+    file.write_text(f"March,export\n{file.read_text('utf-8-sig')}", "utf-8")
+    assert [case.response for case in read_cases(file).cases] == ["Två dagar."]
+
+
+def test_plan_validation_finds_steps_and_sources_and_fails_a_transcript_with_none():
+    expected = {"type": "plan_validation", "expected_tools": "Track, Notes"}
+    rows = [row("a", ACTIVITIES), row("b", [message(1, "Where is 12?"), message(0, "No idea.")])]
+    cases = read_cases(as_csv([each | expected for each in rows])).cases
+    assert [check(case, case.recorded_reply).outcome for case in cases] == ["passed", "failed"]

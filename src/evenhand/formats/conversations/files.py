@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import ModuleType
@@ -19,7 +19,7 @@ from evenhand.formats.conversations.loose_json import Object
 from evenhand.formats.conversations.openai_chat import as_messages
 from evenhand.formats.conversations.transcript import LeftOut, left_out_notes
 from evenhand.formats.delimited import delimited_rows
-from evenhand.formats.headings import heading_key
+from evenhand.formats.headings import ROWS_SEARCHED, heading_key
 from evenhand.formats.records import Records, json_records
 from evenhand.formats.text import PathName, read_bytes, refusal, text_file
 
@@ -88,7 +88,8 @@ def _entries(path: PathName) -> Iterator[Object]:
         )
         return
     rows = (cells for _, cells in delimited_rows(text_file(path), _is_transcript_heading))
-    headings = next(rows, [])
+    top = islice(rows, ROWS_SEARCHED)
+    headings = next((cells for cells in top if any(map(_is_transcript_heading, cells))), [])
     yield from (dict(zip(headings, cells, strict=False)) for cells in rows)
 
 
