@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -118,6 +119,62 @@ def test_a_trace_that_stops_at_a_call_is_kept_though_another_has_its_id():
     assert len(found.cases) == 2
 
 
+@pytest.mark.parametrize("with_the_client", [True, False])
+def test_a_framework_may_leave_out_ids_and_its_client_record_each_call_again(with_the_client):
+    bare = (*TURNS[:2], replace(TURNS[2], call_id=None, text='{"order":7}'), *TURNS[3:5])
+    records = (bare, TURNS) if with_the_client else (bare,)
+    calls = [openinference(each[:at], each[at : at + 1]) for at in (2, 4) for each in records]
+    found = otlp(*(span("t", call) for call in calls))
+    whole = TURNS[:5] if with_the_client else (*bare[:3], replace(bare[3], call_id=None), bare[4])
+    assert found.cases[0].turns == whole
+    assert not any("Left out" in notice for notice in found.notices)
+
+
+def test_an_agent_that_repeats_a_call_is_seen_to():
+    calls = [replace(TURNS[2], call_id=name) for name in "abc"]
+    results = [replace(TURNS[3], call_id=name) for name in "ab"]
+    inputs = [TURNS[:2], *([result] for result in results)]
+    spans = (span("t", gen_ai(asked, [call])) for asked, call in zip(inputs, calls, strict=True))
+    assert [turn for turn in otlp(*spans).cases[0].turns if turn.role == "tool_call"] == calls
+
+
+def test_an_agent_is_told_from_a_helper_that_talks_more():
+    own = (TURNS[1], Turn("agent", "I will ask."), Turn("user", "Helper: Oslo"), TURNS[4])
+    helper = (TURNS[0], Turn("user", "Find 7."), *TURNS[2:5])
+    calls = ((own, 1), (helper, 2), (helper, 4), (own, 3))
+    found = otlp(*(span("t", gen_ai(turns[:at], turns[at : at + 1])) for turns, at in calls))
+    assert found.cases[0].exchange.turns == own
+
+
+def test_tempos_download_of_openllmetrys_spans():
+    flat = {
+        key.replace("llm.input_messages", "gen_ai.prompt")
+        .replace("llm.output_messages", "gen_ai.completion")
+        .replace("message.", "")
+        .replace("tool_call.function.", "")
+        .replace("tool_call.id", "id"): value
+        for key, value in openinference(TURNS[:4], TURNS[4:5]).items()
+        if key.startswith("llm.")
+    }
+    outer = span("t", {"gen_ai.operation.name": "generate_content"}, spanId="a")
+    spans = [outer, span("t", flat, spanId="b", parentSpanId="a")]
+    batches = [{"instrumentationLibrarySpans": [{"spans": spans}]}]
+    Path("t.json").write_text(json.dumps({"batches": batches}))
+    found = read_cases("t.json")
+    assert found.cases[0].turns == TURNS[:5]
+    assert not any("Left out" in notice for notice in found.notices)
+
+
+@pytest.mark.parametrize("has_span", [True, False])
+def test_a_result_without_its_call_takes_it_from_the_tools_span_or_is_counted(has_span):
+    tool = {"openinference.span.kind": "TOOL", "tool.name": "track", "output.value": "Oslo"}
+    model = span("t", gen_ai([TURNS[1], Turn("tool_result", "Oslo")], TURNS[4:5]))
+    found = otlp(*[span("t", tool)] * has_span, model)
+    tools = [turn.tool for turn in found.cases[0].turns if not turn.is_spoken]
+    assert tools == (["track", "track"] if has_span else [None])
+    assert any("results alone were recorded (1)" in each for each in found.notices) != has_span
+
+
 def test_spans_without_messages_say_how_to_record_them():
     with pytest.raises(InputError, match="CAPTURE_MESSAGE_CONTENT"):
         otlp(span("t", {"gen_ai.operation.name": "chat"}))
@@ -156,6 +213,29 @@ def test_without_messages_a_traces_own_input_and_output_are_read():
         },
     )
     assert [turn.text for turn in case.turns] == [turn.text for turn in TURNS[1:5]]
+
+
+def test_the_answer_is_kept_though_the_input_of_its_generation_is_lost():
+    asked = {"role": "user", "content": "Where is 7?"}
+    case = langfuse(
+        {"input": "Where is 7?", "output": "In Oslo."},
+        {"type": "GENERATION", "input": asked, "output": "One moment."},
+        {"type": "TOOL", "name": "track", "input": {"order": 7}, "output": "Oslo"},
+        {"type": "GENERATION", "input": {"content": "role"}, "output": "In Oslo."},
+    )
+    assert [turn.text for turn in case.turns[1:]] == ["One moment.", *(t.text for t in TURNS[2:5])]
+
+
+def test_the_vercel_ai_sdks_calls_and_results():
+    about = {"toolCallId": "c", "toolName": "track"}
+    output = {"type": "error-text", "value": "Oslo"}
+    asked = [
+        {"role": "user", "content": "Where is 7?"},
+        {"role": "assistant", "content": [{"type": "tool-call", "input": {"order": 7}, **about}]},
+        {"role": "tool", "content": [{"type": "tool-result", "output": output, **about}]},
+    ]
+    case = langfuse({}, {"type": "GENERATION", "input": asked, "output": "In Oslo."})
+    assert case.turns == (*TURNS[1:3], replace(TURNS[3], failed=True), TURNS[4])
 
 
 def test_an_ordinary_file_that_mentions_a_trace_is_read_as_ever():

@@ -28,7 +28,8 @@ _JSON = (".json", ".jsonl", ".ndjson")
 _DELIMITED = (".csv", ".tsv", ".txt")
 _SAMPLED_BYTES = 256 * 1024
 _SIGNS = re.compile(
-    rb'(?i)"resource_?spans"|"observations"|"trace"|"activities\\?"|conversation ?start ?time'
+    rb'(?i)"resource_?spans"|"batches"|"observations"|"trace"|"activities\\?"'
+    rb"|conversation ?start ?time"
 )
 _MOST_MEMBERS = 10_000
 

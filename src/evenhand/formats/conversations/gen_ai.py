@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from evenhand.formats.conversations.loose_json import Object, decoded, first
+from evenhand.formats.conversations.loose_json import Object, decoded, first, flat_list
 from evenhand.formats.conversations.openai_chat import is_failure, read_call
 from evenhand.formats.conversations.transcript import PartReader, Transcript
 
@@ -31,7 +31,7 @@ _KINDS = {
 
 def step_fields(attributes: Object) -> dict[str, Any]:
     """What a span's attributes say of a `Step`."""
-    asked = decoded(attributes.get("gen_ai.input.messages"))
+    asked = decoded(attributes.get("gen_ai.input.messages")) or _flat(attributes, "gen_ai.prompt")
     if (system := decoded(attributes.get("gen_ai.system_instructions"))) and asked:
         asked = {"system": system, "messages": asked}
     operation = attributes.get("gen_ai.operation.name")
@@ -42,9 +42,18 @@ def step_fields(attributes: Object) -> dict[str, Any]:
         "output": first(
             attributes,
             *("gen_ai.output.messages", "gen_ai.tool.call.result", "gen_ai.retrieval.documents"),
-        ),
+        )
+        or _flat(attributes, "gen_ai.completion"),
         "name": attributes.get("gen_ai.tool.name"),
         "call_id": attributes.get("gen_ai.tool.call.id"),
         "session": attributes.get("gen_ai.conversation.id"),
         "model": first(attributes, "gen_ai.response.model", "gen_ai.request.model"),
     }
+
+
+def _flat(attributes: Object, prefix: str) -> list[Object]:
+    """The earlier form, which OpenLLMetry writes."""
+    return [
+        {"role": "assistant", **message, "tool_calls": flat_list(message, "tool_calls")}
+        for message in flat_list(attributes, prefix)
+    ]

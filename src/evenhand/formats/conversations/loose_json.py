@@ -31,6 +31,17 @@ def objects(value: Any) -> list[Object]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
+def flat_list(flat: Object, prefix: str) -> list[Object]:
+    """The objects that a span's attributes hold under keys such as `prefix.0.name`."""
+    items: dict[int, Object] = {}
+    for key, value in flat.items():
+        if key.startswith(f"{prefix}."):
+            index, _, rest = key[len(prefix) + 1 :].partition(".")
+            if index.isdecimal():
+                items.setdefault(int(index), {})[rest] = value
+    return [items[index] for index in sorted(items)]
+
+
 def decoded(value: Any) -> Any:
     """What a text holds as JSON, however often it was encoded. Anything else is left as it is."""
     while isinstance(value, str) and value.lstrip()[:1] in ("{", "[", '"'):

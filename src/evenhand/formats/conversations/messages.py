@@ -11,6 +11,7 @@ from evenhand.formats.conversations import (
     gen_ai,
     openai_chat,
     openai_responses,
+    vercel,
 )
 from evenhand.formats.conversations.loose_json import Object, decoded, dig, first, objects, text_of
 from evenhand.formats.conversations.transcript import REASONING, LeftOut, Transcript
@@ -27,7 +28,13 @@ _ROLES: dict[str, Role] = {
 }
 _LANGCHAIN = ("human", "ai", "aimessagechunk", "system", "tool")
 """It calls the role `type`."""
-_PARTS = {**openai_chat.PARTS, **anthropic.PARTS, **gen_ai.PARTS, "tool_call": foundry.read_call}
+_PARTS = {
+    **openai_chat.PARTS,
+    **anthropic.PARTS,
+    **gen_ai.PARTS,
+    **vercel.PARTS,
+    "tool_call": foundry.read_call,
+}
 _SYSTEM_KEYS = ("system", "instructions", "system_instruction")
 
 

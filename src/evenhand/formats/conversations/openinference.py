@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from evenhand.formats.conversations.loose_json import Object, first
+from evenhand.formats.conversations.loose_json import Object, first, flat_list
 
 _KINDS = {"LLM": "model", "TOOL": "tool", "RETRIEVER": "tool"}
 
 
 def step_fields(attributes: Object) -> dict[str, Any]:
     """What a span's attributes say of a `Step`."""
-    found = _listed(attributes, "retrieval.documents")
+    found = flat_list(attributes, "retrieval.documents")
     return {
         "kind": _KINDS.get(str(attributes.get("openinference.span.kind"))),
         "input": _messages(attributes, "llm.input_messages") or attributes.get("input.value"),
@@ -30,11 +30,11 @@ def _messages(attributes: Object, prefix: str) -> list[Object]:
             "role": flat.get("message.role", "assistant"),
             "name": flat.get("message.name"),
             "tool_call_id": flat.get("message.tool_call_id"),
-            "content": list(map(_part, _listed(flat, "message.contents")))
+            "content": list(map(_part, flat_list(flat, "message.contents")))
             or flat.get("message.content"),
             "tool_calls": _calls(flat),
         }
-        for flat in _listed(attributes, prefix)
+        for flat in flat_list(attributes, prefix)
     ]
 
 
@@ -52,15 +52,5 @@ def _calls(message: Object) -> list[Object]:
             "name": flat.get("tool_call.function.name"),
             "arguments": flat.get("tool_call.function.arguments"),
         }
-        for flat in _listed(message, "message.tool_calls")
+        for flat in flat_list(message, "message.tool_calls")
     ]
-
-
-def _listed(flat: Object, prefix: str) -> list[Object]:
-    items: dict[int, Object] = {}
-    for key, value in flat.items():
-        if key.startswith(f"{prefix}."):
-            index, _, rest = key[len(prefix) + 1 :].partition(".")
-            if index.isdecimal():
-                items.setdefault(int(index), {})[rest] = value
-    return [items[index] for index in sorted(items)]

@@ -19,10 +19,15 @@ _CONVENTIONS = (
     *("telemetry.", "logfire.", "pydantic_ai.", "session.id"),
 )
 _LONGEST_COLUMN = 1000
+# The last of each is Grafana Tempo's.
+_RESOURCES = ("resourceSpans", "resource_spans", "batches")
+_SCOPES = ("scopeSpans", "scope_spans", "instrumentationLibrarySpans")
 
 
 def recognises(entry: Object) -> bool:
-    return isinstance(first(entry, "resourceSpans", "resource_spans"), list)
+    batches = objects(entry.get("batches"))
+    is_tempos = any(first(each, *_SCOPES) for each in batches)
+    return is_tempos or isinstance(first(entry, *_RESOURCES[:-1]), list)
 
 
 def conversations(entries: Iterable[Object], left_out: LeftOut) -> Iterator[Found]:
@@ -35,9 +40,9 @@ def conversations(entries: Iterable[Object], left_out: LeftOut) -> Iterator[Foun
 
 def _spans(entries: Iterable[Object]) -> Iterator[Object]:
     for entry in entries:
-        for resource in objects(first(entry, "resourceSpans", "resource_spans")):
+        for resource in objects(first(entry, *_RESOURCES)):
             shared = _attributes(dig(resource, "resource", "attributes"))
-            for scope in objects(first(resource, "scopeSpans", "scope_spans")):
+            for scope in objects(first(resource, *_SCOPES)):
                 for span in objects(scope.get("spans")):
                     yield {
                         **span,

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 from evenhand.domain.conversation import Role, Turn
 from evenhand.formats.conversations.loose_json import Object, decoded, first, text_of
@@ -45,6 +45,31 @@ class Trace:
     columns: Object
 
 
+@dataclass(frozen=True, slots=True)
+class _Call:
+    """A model's step, read."""
+
+    step: Step
+    asked: list[Turn]
+    answer: list[Turn]
+    left_out: LeftOut
+
+    @property
+    def ids(self) -> set[str]:
+        return {turn.call_id for turn in self.answer if turn.call_id}
+
+    def repeats(self, other: Self) -> bool:
+        """Whether both record one call. Libraries differ in layout, and some leave out ids."""
+        if len(self.asked) != len(other.asked):
+            return False
+        mine, theirs = (
+            [(turn.role, decoded(turn.text)) for turn in (*call.asked, *call.answer)]
+            for call in (self, other)
+        )
+        tools = [turn.tool for turn in self.answer] == [turn.tool for turn in other.answer]
+        return mine == theirs and tools and (self.ids <= other.ids or not other.ids)
+
+
 @dataclass(slots=True)
 class _Thread:
     """Model calls that each take up the one before."""
@@ -52,7 +77,8 @@ class _Thread:
     opening: list[Turn]
     """The first call's input."""
     rest: list[Turn] = field(default_factory=list)
-    calls: int = 1
+    calls: list[int] = field(default_factory=list)
+    """Their places among the trace's."""
     left_out: LeftOut = field(default_factory=Counter)
 
     @property
@@ -100,6 +126,7 @@ def _session(name: str, traces: list[Trace], left_out: LeftOut) -> Found:
             if columns.get(key) in (None, ""):
                 columns[key] = value
     left_out.update(omitted)
+    left_out["calls whose results alone were recorded"] += sum(map(_is_stray, turns))
     return Found(tuple(turns), columns)
 
 
@@ -115,48 +142,82 @@ def _main_thread(trace: Trace, earlier: list[Turn], left_out: LeftOut) -> _Threa
         repeats = answer[: len(asked)] == asked
         return _Thread(asked, answer[len(asked) :] if repeats else new or answer)
 
-    def likelihood(thread: _Thread) -> tuple[bool, bool, bool, int]:
+    def likelihood(thread: _Thread) -> tuple[bool, bool, bool, int, int]:
         turns = thread.turns
         return (
             bool(turns) and turns[-1].text.strip() == said,
             _continuation(earlier, thread.opening) is not None,
             bool(asked) and asked[-1] in turns,
+            thread.calls[-1] - thread.calls[0],  # An agent calls before and after its helpers.
             len(turns),
         )
 
     main = max(reversed(threads), key=likelihood)
-    left_out[_SIDE_CALLS] += sum(thread.calls for thread in threads) - main.calls
+    left_out[_SIDE_CALLS] += sum(len(thread.calls) for thread in threads) - len(main.calls)
     if not any(turn.role == "user" for turn in main.opening):
         main.opening += [turn for turn in asked[-1:] if turn.role == "user"]
-    if said and answer[-1].role == "agent" and not (main.rest and main.rest[-1].role == "agent"):
+    while main.opening and _is_stray(main.opening[-1]):
+        main.rest.insert(0, main.opening.pop())  # A tool's own step may know its call.
+    if said and answer[-1].role == "agent" and _lacks_the_answer(main, said, trace):
         main.rest.append(answer[-1])
     return main
 
 
+def _lacks_the_answer(thread: _Thread, said: str, trace: Trace) -> bool:
+    """A trace's output may also be the thread's last words in another wrapping."""
+    if not thread.rest or thread.rest[-1].role != "agent":
+        return True
+    replies = (_read(step.output, "agent") for step in trace.steps if step.kind == "model")
+    by_models = {reply[-1].text.strip() for reply in replies if reply}
+    return said != thread.rest[-1].text.strip() and said in by_models
+
+
+def _is_stray(turn: Turn) -> bool:
+    return turn.role == "tool_result" and turn.tool is None
+
+
 def _threads(trace: Trace, left_out: LeftOut) -> list[_Thread]:
     threads: list[_Thread] = []
-    for step in _outside_tools(trace.steps, "model", left_out):
-        omitted: LeftOut = Counter()
-        asked = _read(step.input, "user", omitted)
-        # A prompt that is one text mixes the roles, so the trace's own input is better.
-        if not asked or (trace.input and trace.output and not messages_in(step.input)):
-            left_out[_UNREAD_CALLS] += 1
-            continue
-        answer = _read(step.output, "agent", omitted)
-        if step.output and not answer:
-            left_out["model replies in an unknown form"] += 1
-        prompts = [turn for turn in answer if turn.role == "system"]
-        asked = asked if asked[0].role == "system" else [*prompts, *asked]
-        answer = [turn for turn in answer if turn.role != "system"]
+    for place, call in enumerate(_model_calls(trace, left_out)):
         for thread in reversed(threads):
-            if (new := _continuation(thread.turns, asked)) is not None:
-                thread.rest += [*_unseen_prompts(thread.turns, new), *answer]
-                thread.calls += 1
-                thread.left_out |= omitted
+            if (new := _continuation(thread.turns, call.asked)) is not None:
+                thread.rest += [*_unseen_prompts(thread.turns, new), *call.answer]
+                thread.calls.append(place)
+                thread.left_out |= call.left_out
                 break
         else:
-            threads.append(_Thread(asked, answer, left_out=omitted))
+            threads.append(_Thread(call.asked, call.answer, [place], call.left_out))
     return threads
+
+
+def _model_calls(trace: Trace, left_out: LeftOut) -> list[_Call]:
+    """Each once, though a framework and its model's client may both record it."""
+    steps = list(_outside_tools(trace.steps, "model", left_out))
+    # A prompt that is one text mixes the roles, so the trace's own input is better.
+    has_own = trace.input and trace.output
+    read = (_read_call(step, left_out) for step in steps if not has_own or messages_in(step.input))
+    calls = [call for call in read if call.asked]
+    ids, parents = {call.step.id for call in calls}, {call.step.parent for call in calls}
+    left_out[_UNREAD_CALLS] += sum(
+        step.id not in ids and step.id not in parents and step.parent not in ids for step in steps
+    )
+    once: list[_Call] = []
+    for call in calls:
+        if not (once and call.repeats(once[-1])):
+            once.append(call)
+        elif any(turn.call_id for turn in (*call.asked, *call.answer)):
+            once[-1] = call
+    return once
+
+
+def _read_call(step: Step, left_out: LeftOut) -> _Call:
+    omitted: LeftOut = Counter()
+    asked, answer = _read(step.input, "user", omitted), _read(step.output, "agent", omitted)
+    if asked and step.output and not answer:
+        left_out["model replies in an unknown form"] += 1
+    if asked and asked[0].role != "system":
+        asked = [*(turn for turn in answer if turn.role == "system"), *asked]
+    return _Call(step, asked, [turn for turn in answer if turn.role != "system"], omitted)
 
 
 def _outside_tools(steps: list[Step], kind: str, left_out: LeftOut) -> Iterator[Step]:
@@ -225,8 +286,13 @@ def _with_tools(turns: list[Turn], trace: Trace, left_out: LeftOut) -> list[Turn
     # The program, not a model, called the rest.
     for step in steps:
         call = Turn("tool_call", text_of(step.input), step.name, step.call_id)
-        end = len(turns) - (bool(turns) and turns[-1].role == "agent")
-        turns[end:end] = call, _result(step, call)
+        result = _result(step, call)
+        told = (n for n, turn in enumerate(turns) if _is_stray(turn) and turn.text == result.text)
+        if (place := next(told, None)) is not None:
+            turns[place : place + 1] = call, result
+        else:
+            end = len(turns) - (bool(turns) and turns[-1].role == "agent")
+            turns[end:end] = call, result
     return turns
 
 

@@ -48,13 +48,14 @@ class Transcript:
     def result(
         self, content: Any, call_id: Any = None, tool: Any = None, *, failed: bool = False
     ) -> None:
-        """Without an id, it answers the oldest open call of its tool."""
+        """Where it or its call has no id, it answers the oldest open call of its tool."""
         call_id, tool = _name(call_id), _name(tool)
-        for at, call in enumerate(self.unanswered):
-            if call.call_id == call_id if call_id else tool in (None, call.tool):
-                call_id, tool = call.call_id, call.tool
-                del self.unanswered[at]
-                break
+        by_id = (call for call in self.unanswered if call_id and call.call_id == call_id)
+        unnumbered = (call for call in self.unanswered if not (call_id and call.call_id))
+        by_tool = (call for call in unnumbered if tool in (None, call.tool))
+        if call := next(by_id, None) or next(by_tool, None):
+            call_id, tool = call.call_id, call.tool
+            self.unanswered.remove(call)
         self.turns.append(Turn("tool_result", self._returned(content), tool, call_id, failed))
 
     def omit(self, kind: str) -> None:
