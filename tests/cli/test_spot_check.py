@@ -3,7 +3,6 @@ from collections import Counter
 import openpyxl
 import pytest
 
-from evenhand.store import sightings
 from tests.support.sets import cases, write_csv, write_rubric
 
 # The judge passes 80%. People give one grade less, and so pass 50%.
@@ -95,13 +94,10 @@ def test_stopping_early_costs_only_precision_but_skipping_widens_the_interval(cl
     assert skipped["interval"][0] < mended["interval"][0] - 0.05
 
 
-def test_grades_that_are_not_random_or_not_blind_enter_no_estimate(cli, workspace):
+def test_grades_that_are_not_random_enter_no_estimate(cli):
     run(cli)
-    sample = standing(cli, "--size", 12)["sample"]
-    report = cli("report", "--ratings", ratings_file(PEOPLE), "--json").json
-    with workspace.writing() as db:
-        sightings.record(db, "Ann", [(r["response_key"], "gear") for r in report["results"]])
-    grade(cli, sample)
+    standing(cli, "--size", 12)
+    cli("report", "--ratings", ratings_file(PEOPLE))
     assert human(cli) is None
 
 

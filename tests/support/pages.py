@@ -69,3 +69,8 @@ def listed_cases(answer):
 def revealed(client, address):
     """A page, for someone who says yes to seeing its grades."""
     return client.post("/reveal", data={"next": address})
+
+
+def unstamped(text):
+    """Without the stamp that makes each copy of a form differ."""
+    return re.sub(r'name="_page" value="[^"]*"', "", text)

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TextIO
 
 import typer
 from rich.text import Text
@@ -31,15 +32,15 @@ def disclose(
     A file that is already written takes `ask=False`: leaving it shut is the way to say no.
     JSON that goes to a program is shown to no one. CI with no user, or no workspace, still works.
     """
-    if as_json and not sys.stdout.isatty():
+    if as_json and not _is_terminal(sys.stdout):
         return
     with suppress(EvenhandError), opened(workspace, create=False) as store:
         name, shown = known_spelling(current_rater(rater), workspace=store), describe(store)
         if stake := blindness.at_stake(store, name, shown):
-            awaited, watched = blindness.is_awaited(store, name, stake), sys.stdout.isatty()
+            awaited, watched = blindness.is_awaited(store, name, stake), _is_terminal(sys.stdout)
             if awaited or watched:
                 _warn(name, len({key for key, _ in stake}))
-            can_ask = ask and awaited and watched and sys.stdin.isatty()
+            can_ask = ask and awaited and watched and _is_terminal(sys.stdin)
             if can_ask and not typer.confirm("Show them?", err=True):
                 raise typer.Exit(status)
         blindness.record(store, name, shown)
@@ -51,3 +52,7 @@ def _warn(rater: str, responses: int) -> None:
         "yet to grade. Grades given to those afterwards count as not blind."
     )
     console(stderr=True).print(Text.assemble(("Note: ", "yellow"), message), soft_wrap=True)
+
+
+def _is_terminal(stream: TextIO) -> bool:
+    return stream.isatty()

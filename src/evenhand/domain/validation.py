@@ -39,6 +39,8 @@ class Validation(BaseModel):
     """How many of them `refine` had learned from. Only records of stored format 0001 have any."""
     left_out: int = 0
     """Further graded cases, which do not count since the rubric was refined on them."""
+    not_blind: int = 0
+    """Further graded cases, which do not count since no one graded them blind."""
     verdict: str
     linear: float | None = None
     linear_interval: Interval | None = None
@@ -51,8 +53,17 @@ class Validation(BaseModel):
 
     @property
     def fresh_needed(self) -> int:
-        """How many more cases that the rubric did not learn from it would take to count."""
+        """How many more cases that count it would take."""
         return FEWEST_CASES if self.refined_on else max(0, FEWEST_CASES - self.cases)
+
+    @property
+    def not_counted(self) -> str:
+        """The graded cases that would flatter the judge, in words. Empty if there are none."""
+        kinds = {
+            "the rubric was refined on": self.refined_on + self.left_out,
+            "no one graded blind": self.not_blind,
+        }
+        return " and ".join(f"{n:,} that {kind}" for kind, n in kinds.items() if n)
 
 
 class TrustStatus(StrEnum):
@@ -82,6 +93,11 @@ class Trust:
     def holds(self) -> bool:
         return self.status is TrustStatus.VALIDATED
 
+    @property
+    def found_wanting(self) -> bool:
+        """Measuring it again would only say the same."""
+        return self.status in (TrustStatus.NOT_ALIGNED, TrustStatus.FALLEN)
+
 
 def validation_of(
     alignment: Alignment | None,
@@ -91,9 +107,10 @@ def validation_of(
     models: Iterable[str],
     day: date,
     left_out: int,
+    not_blind: int,
     form: Form,
 ) -> Validation:
-    """`alignment` is on the cases that the rubric did not learn from, if there is one."""
+    """`alignment` is on the cases that count, if there is one."""
     figures: dict[str, Any] = {"cases": 0, "verdict": Verdict.TOO_FEW_CASES.value}
     if alignment:
         interval, kappa = alignment.intervals["linear"], alignment.weighted_kappa
@@ -112,6 +129,7 @@ def validation_of(
         asked_for=form,
         measured_on=day,
         left_out=left_out,
+        not_blind=not_blind,
         **figures,
     )
 
@@ -166,7 +184,7 @@ def after_own_grades(trust: Trust, own: Alignment | None) -> Trust:
     """People's grades of the very run outweigh the lack of a record, or a better one."""
     if own is None or own.verdict is not Verdict.NOT_ALIGNED:
         return trust
-    if trust.status in (TrustStatus.FALLEN, TrustStatus.NOT_ALIGNED):
+    if trust.found_wanting:
         return trust
     record, before = trust.validation, ""
     if trust.holds and record:
@@ -191,10 +209,10 @@ def _contradicts(own: Alignment, record: Validation) -> bool:
 
 def _trust_from_own(record: Validation, models: Collection[str], form: Form) -> Trust:
     if record.fresh_needed and record.verdict != Verdict.NOT_ALIGNED:
-        learned, graded = record.refined_on + record.left_out, record.cases + record.left_out
+        graded = record.cases + record.left_out + record.not_blind
         line = (
-            f"Not validated: the rubric was refined on {learned:,} of the {graded:,} graded cases, "
-            f"and those do not count. It needs {counted(record.fresh_needed, 'more fresh case')}."
+            f"Not validated: of the {graded:,} graded cases, it cannot count {record.not_counted}. "
+            f"It needs {counted(record.fresh_needed, 'more fresh case')}."
         )
         return Trust(status=TrustStatus.NOT_VALIDATED, line=line, validation=record)
     if record.verdict != Verdict.ALIGNED:
@@ -210,8 +228,8 @@ def _trust_from_own(record: Validation, models: Collection[str], form: Form) -> 
         )
         return Trust(status=TrustStatus.NOT_VALIDATED, line=line, validation=record)
     line = f"Validated against people {_basis(record)}."
-    if record.left_out:
-        line += f" That leaves out {record.left_out:,} that the rubric was refined on."
+    if record.not_counted:
+        line += f" That leaves out {record.not_counted}."
     return Trust(status=TrustStatus.VALIDATED, line=line, validation=record)
 
 

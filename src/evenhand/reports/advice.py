@@ -90,8 +90,9 @@ def step_in_words(
         ],
         Stage.CORRECT: [
             Fix(
-                "Test a correction for the judge's offset, which costs nothing",
-                *("refine", run),
+                "Test a free correction of the judge's offset",
+                "refine",
+                run,
                 by="correction",
                 **which,
             )
@@ -116,7 +117,7 @@ def step_in_words(
         Stage.CONFIRM: [
             "The judge has reached the target here, but is not validated yet.",
             Fix(
-                f"Measure it on {step.cases} or more fresh cases that people have graded",
+                f"Measure it on {step.cases} or more fresh cases that people have graded blind",
                 *("align", "CASES"),
                 **setup,
             ),

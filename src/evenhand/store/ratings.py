@@ -80,6 +80,17 @@ def blind_grades(db: Connection, criterion: str) -> dict[str, dict[str, int]]:
     return dict(found)
 
 
+def never_blind(db: Connection, criterion: str) -> set[str]:
+    """The keys of the graded responses that no one has graded blind."""
+    blind = select(ratings.c.id).where(
+        ratings.c.response_key == human_grades.c.response_key,
+        ratings.c.criterion == criterion,
+        ratings.c.blind,
+    )
+    query = select(human_grades.c.response_key).filter_by(criterion=criterion, blind=False)
+    return set(db.scalars(query.where(~blind.exists())))
+
+
 def own_grades(db: Connection, run_id: int | None) -> Sequence[Row[str, str, str, int, str, bool]]:
     """Raters' own grades of a run's responses, or of all, oldest first."""
     query = select(*ratings.c["response_key", "criterion", "rater", "grade", "reason", "blind"])

@@ -4,7 +4,6 @@ import re
 import pytest
 
 from evenhand.workflows.runs import verbs
-from evenhand.workflows.trust.spot_checks import spot_check
 from tests.support import grading
 from tests.support.mixed_run import mixed_run
 from tests.support.pages import finished_run, grade, listed_cases, words
@@ -80,7 +79,8 @@ def test_only_the_page_shown_counts_as_seen(client, judge_server, workspace):
 
 def test_each_rubric_of_a_run_has_its_own_view(client, judge_server):
     judge_server.script = lambda request: 1 if "supp" in request.instructions else as_told(request)
-    verbs.align(cases([4, 5]), ["relevance", "groundedness"], judge="openai:m")
+    rows = [row | {"context": "The guide."} for row in cases([4, 5])]
+    verbs.align(rows, ["relevance", "groundedness"], judge="openai:m")
     grading.save_grade(1, 1, 1, rater="Ann")
     client.post("/runs/1/reveal")
     assert "no alignment to show" in words(client.get("/runs/1/full"))
@@ -99,6 +99,7 @@ def test_the_full_tab_has_the_exact_prompt_and_sets_marks(client, graded, judge_
 
 def test_every_outcome_of_a_testing_run_can_be_opened(client, judge_server):
     results = mixed_run(judge_server).results
+    client.post("/runs/1/reveal")
     assert listed_cases(client.get("/runs/1/full?show=failed")) == ["weak", "talk"]
     pages = {r.case: words(client.get(f"/runs/1/cases/{r.position}")) for r in results}
     assert "The index is offline." in pages["broken"]
@@ -111,7 +112,7 @@ def test_the_full_tab_shows_cards_and_sources_as_text(client, judge_server):
     source = {"title": HOSTILE, "url": "javascript:alert(1)", "text": "Parcels take two days."}
     answer = {"text": "It has left.", "attachments": [card], "sources": [source]}
     verbs.test([{"utterance": "My parcel?"}], "relevance", agent=lambda _: answer, judge="openai:m")
-    page = client.get("/runs/1/cases/0")
+    page = client.post("/runs/1/reveal", data={"position": 0})
     assert "It has left. Card 包裹" in words(page)
     assert '"text": "包裹' in words(page)
     assert "Parcels take two days." in words(page)
@@ -119,12 +120,11 @@ def test_the_full_tab_shows_cards_and_sources_as_text(client, judge_server):
     assert 'href="javascript' not in page.text
 
 
-def test_a_testing_run_warns_only_while_a_spot_check_waits(client, judge_server, workspace):
+def test_a_testing_run_offers_the_spot_check_before_its_failures(client, judge_server, workspace):
     finished_run(client, judge_server, workspace, cases([4, 2] * 6), mode="testing")
-    assert listed_cases(client.get("/runs/1/full?show=failed"))
-    spot_check(1, size=12)
-    assert "Spot check of run 1" in words(client.get("/"))
-    assert "Do the spot check first" in words(client.get("/runs/1/full"))
+    asked = client.get("/runs/1/full?show=failed")
+    assert (listed_cases(asked), "Do the spot check first" in words(asked)) == ([], True)
+    assert len(listed_cases(client.post("/runs/1/reveal", data={"query": "show=failed"}))) == 6
 
 
 def test_the_list_has_the_gist_and_a_case_has_the_whole(client, judge_server, workspace):

@@ -8,7 +8,7 @@ from evenhand.web.site import Site
 from evenhand.workflows.runs.verbs import report
 from tests.support import grading
 from tests.support.accounts import caller, member
-from tests.support.pages import explaining, finished_run, grade, value_of, words
+from tests.support.pages import explaining, finished_run, grade, unstamped, value_of, words
 from tests.support.sets import cases
 from tests.support.team import judged_run
 from tests.support.web import client_for, serving
@@ -26,7 +26,7 @@ def test_blind_pages_are_the_same_whatever_the_judge_and_others_said(site, judge
             if bo_says:
                 grading.save_grade(1, 1, 1, rater="Bo", reason=bo_says, workspace=workspace)
                 grading.mark_example(1, 1, "bad", workspace=workspace)
-            return [client.get(path).text for path in BLIND_PAGES]
+            return [unstamped(client.get(path).text) for path in BLIND_PAGES]
 
     one = pages_after("one", explaining, None)
     assert "Answer 2" in one[1]

@@ -4,7 +4,7 @@ from evenhand.workflows.raters.reference import record_agreed
 from evenhand.workflows.raters.round_setup import start_round
 from evenhand.workflows.rubrics.browsing import show_rubric
 from tests.support.grading import save_grade
-from tests.support.pages import words
+from tests.support.pages import revealed, words
 from tests.support.team import by_case, hold_round, judged_run, number_of
 
 
@@ -65,7 +65,7 @@ def agreed(cli, workspace):
 
 
 def test_the_reference_set_shows_its_gaps_and_gives_the_rubric_examples(client, agreed):
-    assert "nothing to show for grade 1, 3" in words(client.get("/raters/reference"))
+    assert "nothing to show for grade 1, 3" in words(revealed(client, "/raters/reference"))
     assert "Too thin" in client.get("/raters/reference/download?rubric=gear").text
     client.post("/raters/reference/promote", data={"rubric": "gear", "case": "c1"})
     assert show_rubric("gear").rubric.grades[2].example == "Answer 1."
@@ -75,5 +75,5 @@ def test_the_reference_set_shows_its_gaps_and_gives_the_rubric_examples(client, 
 def test_a_newcomer_is_measured_against_the_group(client, agreed):
     client.post("/raters/new", data={"kind": "newcomer", "raters": "Dee"})
     hold_round(Dee=lambda item: 2)
-    said = words(client.get("/raters/rounds/2"))
+    said = words(revealed(client, "/raters/rounds/2"))
     assert "one of the agreed grade on 1 of 2 The same on 1, higher on 0 and lower on 1" in said

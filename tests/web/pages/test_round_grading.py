@@ -9,7 +9,7 @@ from evenhand.workflows.raters.round_overview import round_overview
 from evenhand.workflows.raters.round_result import close_round
 from evenhand.workflows.raters.round_setup import start_newcomer, start_round
 from tests.support.accounts import caller, member
-from tests.support.pages import words
+from tests.support.pages import unstamped, words
 from tests.support.team import JUDGE_SAYS, by_case, grade_round, hold_round, judged_run
 
 GRADE = "/raters/rounds/1/grade"
@@ -28,9 +28,9 @@ def grade(client, position, grade, **more):
 
 def test_a_raters_pages_are_the_same_whatever_a_colleague_has_said(client):
     pages = [GRADE, *(f"{GRADE}/{position}" for position in range(3))]
-    before = [client.get(page).text for page in pages]
+    before = [unstamped(client.get(page).text) for page in pages]
     grade_round(Bo=by_case)
-    assert [client.get(page).text for page in pages] == before
+    assert [unstamped(client.get(page).text) for page in pages] == before
     assert JUDGE_SAYS not in "".join(before)
 
 

@@ -10,7 +10,7 @@ from evenhand.workflows.rubrics.browsing import show_rubric
 from tests.support.accounts import member
 from tests.support.forms import fields_of
 from tests.support.grading import save_grade
-from tests.support.pages import value_of, words
+from tests.support.pages import revealed, value_of, words
 from tests.support.sets import write_rubric
 from tests.support.team import by_case, grade_round, hold_round, judged_run, number_of
 
@@ -128,7 +128,8 @@ def test_agreeing_on_discussed_responses_does_not_count(client):
 def test_someone_who_has_read_the_result_is_no_longer_blind(client):
     start_round(["Bo", "Cy"], cases=["c1"])
     hold_round(Bo=by_case, Cy=by_case)
-    client.get(ROUND)
+    assert "So says" not in client.get(f"{ROUND}/items/0").text
+    revealed(client, ROUND)
     assert [save_grade(1, at, 3, rater="Ann").own.blind for at in (0, 1)] == [False, True]
 
 

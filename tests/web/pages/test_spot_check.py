@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from evenhand.workflows.grading.sample_queue import SampleQueue, samples_waiting_for
 from evenhand.workflows.trust.spot_checks import spot_check_status
-from tests.support.pages import explaining, grade, words
+from tests.support.pages import explaining, grade, unstamped, words
 from tests.support.trust_pages import draw, grade_sample, next_sheet, run_of, save
 from tests.support.web import serious_accessibility_faults
 
@@ -26,12 +26,12 @@ def counted():
 def test_a_sheet_is_the_same_whatever_others_have_given(client, sample):
     address = next_sheet(client)
     assert address.endswith(f"/{sample[0]}")
-    before = [client.get(path).text for path in (address, "/runs/1/spot-check")]
+    before = [unstamped(client.get(path).text) for path in (address, "/runs/1/spot-check")]
     assert "own thought" not in before[0]
     client.post("/name", data={"name": "Bo"})
     grade_sample(client)
     client.post("/name", data={"name": "Ann"})
-    assert [client.get(path).text for path in (address, "/runs/1/spot-check")] == before
+    assert [unstamped(client.get(path).text) for path in (address, "/runs/1/spot-check")] == before
 
 
 def test_only_sampled_responses_can_be_graded_as_spot_checks(client, sample):

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+import evenhand
 from tests.support.judge_server import Completion
 from tests.support.refining import Script, aligned, offset_rows, recorded, rows
 from tests.support.sets import as_told, cases, write_csv, write_rubric
@@ -12,7 +13,8 @@ GATE = "--require-validated", "--min-pass-rate", 0
 
 
 @pytest.fixture
-def endpoint(judge_server):
+def endpoint(judge_server, monkeypatch):
+    monkeypatch.setenv("EVENHAND_RATER", "Ann")
     reported = {"model": "judge-2026-01"}
 
     def script(request):
@@ -153,3 +155,28 @@ def test_cases_that_a_rubric_was_refined_on_do_not_validate_it(cli, judge_server
     ]
     assert trust["gear"]["status"] == "validated"
     assert trust["gear"]["validation"]["cases"] + trust["gear"]["validation"]["left_out"] == 35
+
+
+def test_grades_copied_from_the_judge_validate_nothing_but_can_count_against_it(cli, endpoint):
+    def grade(grades):
+        for item, one in zip(evenhand.grade.queue(1, rater="Ann", again=True), grades, strict=True):
+            evenhand.grade.save(item, one, rater="Ann")
+
+    align(cli, people=())
+    cli("report", "--reveal", "--all")
+    grade(GRADES)
+    code, status, line = gated(cli)
+    assert (code, status, "20 that no one graded blind" in line) == (1, "not_validated", True)
+    assert line in cli("report", 1).words
+    grade(GRADES[::-1])
+    assert gated(cli)[:2] == (1, "not_aligned")
+    assert "evenhand refine" in cli("report", "--require-validated").words
+
+
+def test_a_blind_grade_counts_though_it_was_discussed_or_regraded_since(cli, endpoint):
+    align(cli, people=GRADES[:16])
+    cli("report", "--reveal", "--all")
+    for item, grade in zip(evenhand.grade.queue(rater="Ann"), GRADES, strict=True):
+        evenhand.grade.save(item, grade, rater="Ann")
+    _, status, line = gated(cli)
+    assert (status, "on 16 cases" in line, "leaves out 4" in line) == ("validated", True, True)

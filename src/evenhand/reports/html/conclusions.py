@@ -99,7 +99,7 @@ def _answer(dossier: Dossier, name: str, incomplete: bool) -> Answer:
         # Such a run measures the judge, and by default passes only the top grade.
         headline, detail = on_judge, [_closeness(report.alignment.get(name))]
         if (record := report.trust[name].validation) and record.fresh_needed:
-            detail.append("The rubric was refined on those cases, so they flatter it.")
+            detail.append(f"Those include {record.not_counted}, which flatter it.")
     elif human is None:
         headline, detail = by_judge, [on_judge]
         if tone != "good":
@@ -153,7 +153,7 @@ def _unknown_on(dossier: Dossier, name: str) -> Iterator[str]:
     if trust.validation and (fresh := trust.validation.fresh_needed):
         yield Remark(
             f"How well the judge does on new cases{on}.",
-            Fix(f"Measure it on {fresh} or more that the rubric was not refined on", "align"),
+            Fix(f"Measure it on {fresh} or more fresh cases, graded blind", "align"),
         )
     elif trust.status in (TrustStatus.NOT_VALIDATED, TrustStatus.EXPIRED):
         yield Remark(

@@ -110,7 +110,12 @@ def validation_failures(demands: Demands, trust: Mapping[str, Trust]) -> Iterato
         yield "No case has a rubric, so the judge cannot have been validated."
     for name, own in trust.items():
         if not own.holds:
-            yield Remark(f"The judge is not validated on {name}.", Fix("Measure it", "align"))
+            mend = (
+                Fix("Try another judge, or bring this one closer to people", "refine")
+                if own.found_wanting
+                else Fix("Measure it", "align")
+            )
+            yield Remark(f"The judge is not validated on {name}.", mend)
 
 
 def alignment_failures(

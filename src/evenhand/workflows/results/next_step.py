@@ -94,7 +94,8 @@ def _after_testing(
     if counts.error:
         yield NextStep(stage=Stage.FINISH)
     if counts.checked:
-        yield from (NextStep(stage=Stage.VALIDATE, rubric=n) for n in trust if not trust[n].holds)
+        unmeasured = (name for name, own in trust.items() if not (own.holds or own.found_wanting))
+        yield from (NextStep(stage=Stage.VALIDATE, rubric=name) for name in unmeasured)
         yield from (NextStep(stage=Stage.SPOT_CHECK, rubric=name) for name in unchecked)
 
 

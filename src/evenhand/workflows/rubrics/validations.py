@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from sqlalchemy import Connection
 
-from evenhand.domain.alignment import FEWEST_CASES, Alignment, GradePair, Targets
+from evenhand.domain.alignment import FEWEST_CASES, Alignment, GradePair, Targets, Verdict
 from evenhand.domain.form import Form
 from evenhand.domain.grading_rules import correction_for
 from evenhand.domain.proposal import Change, Lever
@@ -18,7 +18,16 @@ from evenhand.domain.run import Mode, Run
 from evenhand.domain.sealing import trace_of, unit_of
 from evenhand.domain.validation import Validation, newest_of_each, validation_of
 from evenhand.stats.alignment import measure_alignment
-from evenhand.store import judgements, proposals, responses, results, rubrics, runs, validations
+from evenhand.store import (
+    judgements,
+    proposals,
+    ratings,
+    responses,
+    results,
+    rubrics,
+    runs,
+    validations,
+)
 from evenhand.store.results import BothGrades
 from evenhand.workflows.project.settings import load_settings
 
@@ -88,14 +97,21 @@ def _measure(db: Connection, run: Run, version: RubricVersion) -> Validation | N
     if len(graded) < FEWEST_CASES:
         return None
     fresh = _fresh(db, run, rubric, graded)
+    swayed = ratings.never_blind(db, rubric.criterion_key)
+    blind = [case for case in fresh if case.response_key not in swayed]
+    measured = alignment_in(run, rubric, fresh)
+    # A grade given in sight of the judge's may count against the judge, but never for it.
+    if measured and measured.verdict is not Verdict.NOT_ALIGNED and len(blind) < len(fresh):
+        measured = alignment_in(run, rubric, blind)
     record = validation_of(
-        alignment_in(run, rubric, fresh),
+        measured,
         rubric=rubric.fingerprint,
         judge=run.judge_name,
         models=judgements.usage(db, run.id).models,
         form=run.plan.forms.get(rubric.fingerprint, Form.REASONS),
         day=run.created_at.date(),
         left_out=len(graded) - len(fresh),
+        not_blind=len(fresh) - (measured.cases if measured else 0),
     )
     # Stored format 0001 kept a run's verdict, and not the targets behind it.
     kept = None if run.plan.targets else validations.measured_in(db, run.id, rubric.fingerprint)
