@@ -49,6 +49,11 @@ def files_past_the_limits() -> Iterator[tuple[str, str]]:
     for label, length in (("cell", limits.CELL_CHARACTERS), ("line", limits.LINE_CHARACTERS)):
         Path("long.csv").write_text("utterance,response\nq," + "x" * (length + 1))
         yield f"a CSV {label}", "long.csv"
+    for label, length in (("file", 300 * limits.MEGABYTE), ("value", limits.YAML_BYTES - 20)):
+        Path("long.yaml").write_text("- utterance: " + "x" * length)
+        yield f"a YAML {label}", "long.yaml"
+    Path("many.yaml").write_text("- {a: b}\n" * (limits.YAML_VALUES // 3 + 1))
+    yield "YAML keys and values", "many.yaml"
     Path("deep.yaml").write_text("[" * 1_000_000)
     yield "YAML nesting", "deep.yaml"
     levels = (f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 10)}]" for n in range(1, 30))

@@ -32,6 +32,16 @@ def write_cases(path, count):
     write_table(path, ["id", "utterance", "response", "human_grade"], rows)
 
 
+def write_log(path, count):
+    """In MLflow's layout, whose fields are nested."""
+    rows = ([{"question": f"Question {n}?"}, f"Answer {n}. " * 30] for n in range(count))
+    write_table(path, ["inputs", "outputs"], rows)
+
+
+def sample_of_100(path):
+    return read_cases(path, sample=(100, 0))
+
+
 def measure(read, path):
     start = time.process_time()
     read(path)
@@ -62,6 +72,11 @@ def main():
             cases = Path(folder, f"cases.{suffix}")
             alone(write_cases, cases, options.cases)
             report(read_cases, cases)
+        for suffix in ("csv", "jsonl"):
+            for count in (options.cases // 4, options.cases * 4):
+                log = Path(folder, f"{count}.{suffix}")
+                alone(write_log, log, count)
+                report(sample_of_100, log)
 
 
 if __name__ == "__main__":

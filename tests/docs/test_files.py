@@ -14,9 +14,11 @@ def saved(name, text):
 
 
 def test_the_cases_are_run_and_exported(cli, judge_server):
-    cases = saved("cases.csv", blocks(PAGE, "csv")[0])
+    saved("tickets.csv", blocks(PAGE, "csv")[0])
+    cases = saved("cases.csv", blocks(PAGE, "csv")[1])
     cli("align", cases, "--rubric", "relevance", "--judge", "openai:m")
-    follow(PAGE, cli)
+    converted, _ = follow(PAGE, cli).values()
+    assert all(line in converted for line in blocks(PAGE, "text")[0].splitlines())
     assert [(r.case, r.grade) for r in read_ratings("results.xlsx")] == [("007", 5), ("008", 1)]
 
 
@@ -26,7 +28,7 @@ def test_the_steps_are_read():
 
 
 def test_the_long_and_the_wide_ratings_agree():
-    for text in blocks(PAGE, "csv")[1:]:
+    for text in blocks(PAGE, "csv")[2:]:
         first = read_ratings(saved("ratings.csv", text))[0]
         assert (first.rater, first.grade, first.reason) == ("Ann", 4, "Misses the season")
 

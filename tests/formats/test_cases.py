@@ -59,9 +59,9 @@ def test_grades_and_other_columns_come_along():
 def test_every_fault_is_reported_in_row_order():
     found = read(
         "id,type,human_grade,parent,response\n"
-        "a,,7\na\nb,topic match\nc,faq\nd,multi-turn\ne,,,zz\nf,,,,one,two\ng,,,,#NAME?\n"
+        "a,,17\na\nb,topic match\nc,faq\nd,multi-turn\ne,,,zz\nf,,,,one,two\ng,,,,#NAME?\n"
     )
-    causes = ["'7' is not a grade", "also on row 2", "expected_topic", "'faq' is not one of"]
+    causes = ["'17' is not a grade", "also on row 2", "expected_topic", "'faq' is not one of"]
     causes += ["has no steps", "parent 'zz'", "6 cells under 5", "for a formula"]
     assert [problem.place for problem in found.problems] == [f"row {n}" for n in range(2, 10)]
     assert all(c in p.message for c, p in zip(causes, found.problems, strict=True))

@@ -14,7 +14,7 @@ def test_ways_to_type_a_four(typed):
 @pytest.mark.parametrize("typed", ["0", "6", "3.5", "45", "4/10", "-4", "4 (Weak)", "true", "3-4"])
 def test_nothing_is_rounded_or_guessed(typed):
     with pytest.raises(ValueError, match=r"not a grade|unclear"):
-        grade_or_none(typed)
+        grade_or_none(typed, ONE_TO_FIVE)
 
 
 @given(st.text() | st.text("012345.,- ()strong", max_size=12))

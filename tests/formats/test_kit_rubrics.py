@@ -32,6 +32,8 @@ def test_a_workbook_with_both_tables_and_dataverses_own_columns():
 
     tables = read_kit_tables("kit.xlsx")
 
+    assert "grade 5 from 'Grade 5 (Exemplary)'" in tables.notices[0]
+    assert "Not used: 'Name'" in tables.notices[1] and "Modify" not in "".join(tables.notices)
     (rubric,) = tables.rubrics
     assert (rubric.name, rubric.description) == ("Tone", "Be kind.\nAlways.")
     assert [rubric.definition(grade) for grade in range(1, 6)] == list("abcde")

@@ -48,7 +48,7 @@ def test_a_cases_file_is_a_ratings_file(first):
 
 def test_every_bad_row_is_reported_together():
     with pytest.raises(InputError) as raised:
-        read("case,rater,grade\na,Ann,4\nb,Ann,6\n,Ann,3\nc,,3\na,ann,2\n")
+        read("case,rater,grade\na,Ann,4\nb,Ann,16\n,Ann,3\nc,,3\na,ann,2\n")
     assert [problem.place for problem in raised.value.problems] == [f"row {n}" for n in range(3, 7)]
     assert "Ann grades case 'a' 2 here, but 4 on row 2" in str(raised.value)
 

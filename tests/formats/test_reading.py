@@ -1,7 +1,9 @@
 """Other tools' layouts and teams' own sheets: what is understood, and what is named."""
 
 import json
+import tracemalloc
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -9,6 +11,7 @@ import pytest
 
 from evenhand.domain.case import RecordedGrade
 from evenhand.domain.errors import EvenhandError, InputError
+from evenhand.domain.events import noting
 from evenhand.formats.cases import read_cases
 from evenhand.formats.column_map import ColumnMap
 from evenhand.formats.ratings import read_ratings
@@ -57,6 +60,12 @@ LAYOUTS = {
         "outputs": {"response": "At ten.", "retrieved_context": [{"content": s} for s in SOURCES]},
         "expectations": {"expected_response": "At nine."},
     },
+    "mlflow's results": {
+        "request": {"question": "Open?", "retrieved_context": SOURCES},
+        "response": "At ten.",
+        "expected_response/value": "At nine.",
+        "safety/value": "yes",
+    },
 }
 
 
@@ -99,6 +108,56 @@ def test_deepevals_conversation():
         texts(read(json.dumps({"turns": turns, "expected_outcome": "At nine."})).cases[0]) == WHOLE
     )
     assert read("question,turns / Q,3").reading.unused == ("turns",)
+
+
+def test_deepevals_run_of_conversations_alone():
+    run = {"testCases": [], "conversationalTestCases": [{"turns": [ASKED, ANSWERED]}]}
+    assert texts(read(json.dumps(run)).cases[0])[:2] == WHOLE[:2]
+
+
+def test_deepevals_expected_tools_are_their_names():
+    tools = [{"name": "hours", "input": {"day": 1, "shop": 2}}, {"name": "map"}]
+    assert read_cases([{"input": "Q", "expected_tools": tools}]).cases[0].expected_tools == (
+        "hours",
+        "map",
+    )
+
+
+def test_a_request_of_messages_keeps_its_earlier_turns():
+    request = {"model": "m", "messages": [ASKED, ANSWERED, ASKED | {"content": "Sunday?"}]}
+    (case,) = read_cases([{"request": request, "response": "No."}]).cases
+    assert (case.utterance, case.response, len(case.history)) == ("Sunday?", "No.", 2)
+
+
+def test_inspects_packed_log_is_refused_with_the_command_that_unpacks_it():
+    Path("log.eval").write_bytes(b"PK\x03\x04")
+    with pytest.raises(InputError, match="inspect log dump"):
+        read_cases("log.eval")
+
+
+@pytest.mark.parametrize("form", ["jsonl", "csv"])
+@pytest.mark.parametrize("tool", LAYOUTS)
+def test_a_sample_keeps_no_row_that_it_does_not_draw(tool, form):
+    def peak(rows):
+        frame = pd.DataFrame([LAYOUTS[tool] | {"log": "x" * 2000}] * rows)
+        lines = frame.to_json(orient="records", lines=True)
+        name = saved(lines if form == "jsonl" else frame.to_csv(index=False))
+        tracemalloc.start()
+        try:
+            found = read_cases(name, sample=(3, 0))
+            assert (list(map(texts, found.cases)), found.drawn_from) == ([WHOLE] * 3, rows)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    with patch("evenhand.formats.text._BYTES_SAMPLED", 1024):
+        assert peak(900) - peak(300) < 600 * 2000 / 4
+
+
+def test_a_sample_never_parts_a_case_from_its_steps():
+    rows = " / ".join(f"m{n},multi_turn,, / s{n},,m{n},Hi" for n in range(9))
+    found = read_cases(saved(f"id,type,of,question / {rows}"), ColumnMap.of(["parent=of"]), (2, 0))
+    assert ([len(case.steps) for case in found.cases], found.drawn_from) == ([1, 1], 9)
 
 
 def test_of_two_columns_of_sources_the_one_left_is_named():
@@ -182,6 +241,8 @@ def test_labelled_lines_above_the_headings_are_passed_over():
         ("a,Q,R / id,utterance,response / b,Q,R", "Row 3"),
         ("a,Q,R / \ufeffid,Utterance,Response / b,Q,R", "Row 3"),
         ("(text),free text,[required] / a,Q,R / b,Q,R", "Row 2"),
+        ("---,,- / a,Q,R / b,Q,R", "Row 2"),
+        ("a,Q,R / b,Q,R / Average,,4.5", "Row 4"),
         ("a,Q,R / b,Q,R / Exported on 2026-12-01 by Ann", "Row 4"),
         ("a,Q,R / b,Q,R / Generated at,9:00, / 2 rows", "Row 4"),
     ],
@@ -192,7 +253,9 @@ def test_rows_that_are_no_cases_are_left_out_and_named(rows, named):
     assert found.notices[0].startswith(named)
 
 
-@pytest.mark.parametrize("last", ["Exported on time?,", "Report a bug,", "Created by whom,Ann"])
+@pytest.mark.parametrize(
+    "last", ["Exported on time?,", "Report a bug,", "Created by whom,Ann", "Total,4"]
+)
 def test_a_last_case_that_only_resembles_a_footer_stays(last):
     assert len(read(f"question,answer / Q,R / {last}").cases) == 2
 
@@ -230,6 +293,13 @@ def test_a_judges_score_comes_with_its_grade():
     recorded = read_recorded_grades(saved("case,grade,score / a,4,3.7 / b,, / c,2,"))
     assert recorded == {"a": [finer], "c": [RecordedGrade(grade=2)]}
     assert read_recorded_grades(saved("case,grade,score / a,4,87"))["a"][0].score is None
+
+
+def test_recorded_grades_say_how_they_were_read():
+    with noting((notes := []).append):
+        grades = read_recorded_grades(saved("id,grade,score,Why / a,4,３.７,Thin"))
+    assert grades["a"][0].score == 3.7
+    assert notes == ["Read f.csv: case from 'id', grade, score. Not used: 'Why'."]
 
 
 def test_a_rater_whose_initials_are_a_statistics_is_a_rater():

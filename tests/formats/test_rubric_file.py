@@ -95,9 +95,9 @@ examples:
         "line 4: 'acuracy' is not in the catalogue; did you mean 'accuracy'? "
         "If not, give the theme a `meaning:`",
         "line 5: 'high' is not a priority; use critical, important or nice to have",
-        "line 6: 'warmth' is not in the catalogue; see `evenhand rubric themes`, "
+        "line 6: 'warmth' is not in the catalogue; pick one that is, "
         "or give the theme a `meaning:`",
-        "line 8: '6' is not a grade; use a whole number from 1 to 5",
+        "line 8: '6' is not a grade; use a whole number from 1 to 5, or set another `scale:`",
         "line 10: grade 4 is also on line 9; keep one",
         "line 12: an example has no response; add `response: ...`",
         "line 12: 'great' is not a label; use good or bad",

@@ -19,7 +19,17 @@ def test_what_windows_saves(encoding, word):
     assert read_text("f") == text
 
 
-@pytest.mark.parametrize("text", ["礼供囤偿", "~{ab~}", "<meta charset=cp1252> é", "\x1b[1m\0"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "礼供囤偿",
+        "~{ab~}",
+        "<meta charset=cp1252> é",
+        "\x1b[1m\0",
+        "Stiff\u200b soles\u200b",
+        "£5 €6",
+    ],
+)
 def test_utf_8_that_looks_like_something_else(text):
     Path("f").write_bytes(f"id\n{text}".encode())
     assert read_text("f") == f"id\n{text}"
@@ -30,7 +40,7 @@ def test_text_is_read_as_utf_8_or_its_encoding_is_named(text, stray):
     content, notes = f"id\n{text}".encode() + stray, []
     Path("f").write_bytes(content)
     with suppress(InputError), noting(notes.append):
-        assert read_text("f").encode() == content or "f is not UTF-8, so it is read as" in notes[0]
+        assert read_text("f").encode() == content or (stray and "f is not UTF-8" in notes[0])
 
 
 def test_a_stray_byte_past_the_sampled_start_is_refused(monkeypatch):

@@ -11,7 +11,6 @@ from evenhand.formats.case_fields import CASE_HEADINGS, ENVELOPES, RETRIEVED
 from evenhand.formats.cells import is_grade
 from evenhand.formats.column_map import ColumnMap
 from evenhand.formats.conversations.messages import messages_in
-from evenhand.formats.escapes import FINGERPRINT
 from evenhand.formats.headings import Columns, Row, column_names, heading_key
 from evenhand.formats.json_text import cell_text, nested_value
 from evenhand.formats.table import Table
@@ -19,11 +18,7 @@ from evenhand.formats.text import refusal
 
 _MAIN_FIELDS = frozenset({"id", "utterance", "response", "conversation", "steps"})
 _STEP_FIELDS = ("order", "critical")
-_SOLE_KEYS = {"inputs.": "utterance", "outputs.": "response"}
-
-
-def is_own(table: Table) -> bool:
-    return FINGERPRINT in map(heading_key, table.headings)
+_SOLE_KEYS = {"inputs.": "utterance", "request.": "utterance", "outputs.": "response"}
 
 
 def with_envelopes_opened(table: Table, column_map: ColumnMap) -> Table:
@@ -36,8 +31,9 @@ def with_envelopes_opened(table: Table, column_map: ColumnMap) -> Table:
         and plain.isdisjoint(ENVELOPES[heading.lower()])
         and not column_map.names(heading)
         and any(isinstance(nested_value(text), dict) for text in table.first_cells(column))
+        and not (heading.lower() == "request" and _is_chat(table, column))  # Read with its reply.
     ]
-    if not closed or is_own(table):
+    if not closed or table.is_own:
         return table
     added: dict[str, int] = {}
     rows = list(_opened(table, closed, added))  # A key may first appear in the last row.
@@ -68,7 +64,7 @@ def _opened(table: Table, closed: list[int], added: dict[str, int]) -> Iterator[
 
 def case_columns(table: Table, *, of_steps: bool = False) -> Columns:
     # In an export, a column such as `target` is one that the user's file had and no run read.
-    borrow = not is_own(table)
+    borrow = not table.is_own
     columns = CASE_HEADINGS.match(table.headings, table.source, table.assigned, borrow=borrow)
     index = dict(columns.index)
     said = table.assigned.fields if table.assigned else {}
@@ -102,7 +98,7 @@ def case_columns(table: Table, *, of_steps: bool = False) -> Columns:
 
 def spare_context(table: Table, columns: Columns) -> int | None:
     """DeepEval writes `context` and `retrieval_context`, of which either may be empty."""
-    if is_own(table) or (table.assigned and "context" in table.assigned.fields):
+    if table.is_own or (table.assigned and "context" in table.assigned.fields):
         return None
     keys = set(map(heading_key, RETRIEVED))
     spares = (c for c in columns.others if heading_key(table.headings[c]) in keys)
@@ -111,7 +107,7 @@ def spare_context(table: Table, columns: Columns) -> int | None:
 
 def hints(table: Table, columns: Columns, names: Mapping[str, int]) -> Iterator[str]:
     """Where a column may have been meant otherwise. `names` are all, as the file has them."""
-    if is_own(table) or table.assigned is None:
+    if table.is_own or table.assigned is None:
         return
     by_column = {column: name for name, column in names.items()}
     free = [c for c in columns.others if not _is_left_out(table, c)]

@@ -66,13 +66,17 @@ _OTHER_TOOLS = {
     "id": ["agent test"],
     "utterance": ["user_input", "inputs", "request"],
     "response": ["outputs"],
-    "expected_response": ["target", "targets", "ground_truths", "expected_facts"],
+    "expected_response": [
+        *("target", "targets", "ground_truths", "expected_facts"),
+        *("expected_response/value", "expected_facts/value"),
+    ],
     "context": list(RETRIEVED),
 }
 """The Kit's results, Ragas, DeepEval, Inspect and MLflow."""
 _TEXTS = ("utterance", "response", "conversation")
 ENVELOPES = {
     "inputs": ("utterance", "conversation"),
+    "request": ("utterance", "conversation"),
     "outputs": ("response",),
     "expectations": ("expected_response",),
     **dict.fromkeys(("data", "item", "vars"), _TEXTS),
@@ -82,6 +86,7 @@ _ENCLOSED = {
     "outputs": ("response", "context"),
     "expectations": ("expected_response",),
     "inputs": ("id", "utterance", "conversation", "history", "context", "expected_response"),
+    "request": ("utterance", "history", "context"),
     **dict.fromkeys(("data", "item", "vars"), ("id", *_TEXTS, "context", "expected_response")),
 }
 

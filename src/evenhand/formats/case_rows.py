@@ -11,7 +11,7 @@ from evenhand.domain.conversation import Turn
 from evenhand.domain.errors import Problem
 from evenhand.domain.rating import UNNAMED_RATER, FileRating
 from evenhand.domain.wording import listed
-from evenhand.formats.case_columns import case_columns, is_own, spare_context
+from evenhand.formats.case_columns import case_columns, spare_context
 from evenhand.formats.case_fields import CELL_READERS
 from evenhand.formats.cells import retrieved_passages, score_or_none
 from evenhand.formats.conversations.messages import conversation_fields, messages_in, read_messages
@@ -49,7 +49,7 @@ class DraftReader:
         self._spare = spare_context(table, self.columns)
         self._others = list(column_names(table.headings, self.columns.others).items())
         self._readers = [(f, at, self._reader(f, at)) for f, at in self.columns.index.items()]
-        self._is_foreign = not is_own(table)
+        self._is_foreign = not table.is_own
         self._shared: dict[str, str] = {}
         self._split: list[str] = []
         self._left_out: LeftOut = Counter()

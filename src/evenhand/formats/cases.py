@@ -15,7 +15,7 @@ from evenhand.domain.reading import Reading
 from evenhand.domain.wording import counted, listed
 from evenhand.formats import copilot_evaluation, foundry, kit, own_layout
 from evenhand.formats.case_assembly import Assembly
-from evenhand.formats.case_columns import hints, is_own, with_envelopes_opened
+from evenhand.formats.case_columns import hints, with_envelopes_opened
 from evenhand.formats.case_fields import CASE_HEADINGS, has_texts
 from evenhand.formats.case_rows import Draft, DraftReader
 from evenhand.formats.column_map import NO_MAP, ColumnMap, mapped
@@ -33,20 +33,25 @@ def read_cases(
 ) -> CaseSet:
     """Faults of the whole file are raised. Faults by row are in the set's `problems`.
 
-    `sample` is a size and a seed. From CSV and JSON Lines, only the rows drawn are kept or checked.
+    `sample` is a size and a seed. Where each case is one row, only the rows drawn are kept or
+    checked.
     """
-    table = cases_table(given, "cases", column_map, lazy=sample is not None)
+    table = _as_saved(given, "cases", column_map, lazy=sample is not None)
     name = Path(table.source).name
+    if sample and not _has_cases_of_several_rows(table, column_map):
+        rows, count = draw(table.rows, *sample)
+        table = _with_fields(table.with_rows(table.headings, (row for _, row in rows)), column_map)
+        return replace(cases_of(table, name, positions=[at for at, _ in rows]), drawn_from=count)
+    whole = cases_of(_with_fields(table, column_map), name)
     if sample is None:
-        return cases_of(table, name)
-    said = table.assigned.fields if table.assigned else {}
-    if is_own(table) or "parent" in (*said, *map(CASE_HEADINGS.field, table.headings)):
-        whole = cases_of(table, name)  # A case may have several rows.
-        cases, count = draw(whole.cases, *sample)
-        return replace(whole, cases=[case for _, case in cases], drawn_from=count)
-    rows, count = draw(table.rows, *sample)
-    table = replace(table, rows=(row for _, row in rows))
-    return replace(cases_of(table, name, positions=[at for at, _ in rows]), drawn_from=count)
+        return whole
+    cases, count = draw(whole.cases, *sample)
+    return replace(whole, cases=[case for _, case in cases], drawn_from=count)
+
+
+def _has_cases_of_several_rows(table: Table, column_map: ColumnMap) -> bool:
+    said = (field for field, _ in column_map.given + column_map.configured)
+    return table.is_own or "parent" in map(CASE_HEADINGS.field, (*said, *table.headings))
 
 
 def case_set(rows: TableLike, name: str, column_map: ColumnMap = NO_MAP) -> CaseSet:
@@ -70,9 +75,15 @@ def is_case_heading(heading: str) -> bool:
     return CASE_HEADINGS.knows(heading.removeprefix(foundry.INPUT_PREFIX))
 
 
-def cases_table(
-    given: TableLike, name: str, column_map: ColumnMap = NO_MAP, *, lazy: bool = False
-) -> Table:
+def cases_table(given: TableLike, name: str, column_map: ColumnMap = NO_MAP) -> Table:
+    return _with_fields(_as_saved(given, name, column_map), column_map)
+
+
+def _with_fields(table: Table, column_map: ColumnMap) -> Table:
+    return mapped(with_envelopes_opened(table, column_map), CASE_HEADINGS, column_map)
+
+
+def _as_saved(given: TableLike, name: str, column_map: ColumnMap, *, lazy: bool = False) -> Table:
     def known(heading: str) -> bool:
         return is_case_heading(heading) or column_map.reaches(heading)
 
@@ -87,12 +98,11 @@ def cases_table(
     notes: list[str] = []
     with noting(notes.append):
         traces = conversation_records(given) if isinstance(given, str | PathLike) else None
-    if traces:
-        table = table_of_records(str(given), traces)
-        table.notices.extend(notes)
-    else:
-        table = open_table(given, name, known, adapt, lazy=lazy)
-    return mapped(with_envelopes_opened(table, column_map), CASE_HEADINGS, column_map)
+    if not traces:
+        return open_table(given, name, known, adapt, lazy=lazy)
+    table = table_of_records(str(given), traces)
+    table.notices.extend(notes)
+    return table
 
 
 def cases_of(
@@ -138,7 +148,7 @@ def _drafts(
         return kit.as_results(reader, problems, notices)
     if kit.is_kit(keys):
         return kit.with_rules(reader, problems, notices)
-    if is_own(table):
+    if table.is_own:
         return own_layout.restored(reader, keys, problems, notices, for_a_run=for_a_run)
     if method := copilot_evaluation.method_key(keys):
         return copilot_evaluation.with_methods(reader, method, problems, notices)
@@ -146,28 +156,23 @@ def _drafts(
 
 
 def _reading(table: Table, reader: DraftReader, name: str, cases: list[Case]) -> Reading:
-    names = {column: heading for heading, column in column_names(table.headings).items()}
     index = dict(reader.columns.index)
     if reader.spare is not None and index.get("context") not in reader.filled:
         index["context"] = reader.spare
-    columns = {field: names[column] for field, column in index.items()}
-    if reader.spare not in (None, index.get("context")):
-        columns["context"] += f" or {names[reader.spare]}"
-    used = {*index.values(), reader.spare}
-    unused = [
-        n for c, n in names.items() if c not in used and (table.headings[c] or table.first_cells(c))
-    ]
-    unused = [heading for heading in unused if not kit.is_hidden(heading)]
+    reading = table.reading(index, {reader.spare})
+    columns, unused = reading.columns, list(reading.unused)
+    if reader.spare is not None and reader.spare != index["context"]:
+        columns["context"] += f" or {table.headings[reader.spare]}"
     keys = {heading_key(heading): heading for heading in unused}
     if method := copilot_evaluation.method_key(keys):
         parts = {"test_method": method, "passing_score": copilot_evaluation.SCORE_KEY}
         columns |= {field: keys[key] for field, key in parts.items() if key in keys}
         unused = [heading for heading in unused if heading not in columns.values()]
-    if is_own(table):
+    if table.is_own:
         unused = [heading for heading in unused if heading not in own_layout.RESULT_HEADINGS]
     if foundry.is_results(table.headings):
         unused = foundry.without_scores(unused, cases)
-    return Reading(file=name, columns=columns, unused=tuple(unused), encoding=table.encoding)
+    return replace(reading, file=name, columns=columns, unused=tuple(unused))
 
 
 def _cannot_fail(cases: Iterable[Case]) -> Iterator[str]:

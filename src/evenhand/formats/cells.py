@@ -43,7 +43,7 @@ def is_grade(text: str, scale: Scale | None = None, *, or_blank: bool = False) -
 def score_or_none(text: str) -> float | None:
     """A judge's finer grade. None for anything else that a column named score may hold."""
     try:
-        score = float(text.replace(",", "."))
+        score = float(unicodedata.normalize("NFKC", text).replace(",", "."))
     except ValueError:
         return None
     return score if LOWEST <= score <= HIGHEST else None
@@ -132,10 +132,14 @@ def json_object(text: str) -> dict[str, Any]:
 
 
 def names(text: str) -> tuple[str, ...]:
-    """A JSON list, or names parted by commas, semicolons or line breaks."""
-    listed = _json_texts(text)
-    parts = re.split(r"[,;\n]", text) if listed is None else listed
+    """A list of names or of objects with one, or names parted by commas, semicolons or lines."""
+    listed = nested_value(text)
+    parts = map(_name, listed) if isinstance(listed, list) else re.split(r"[,;\n]", text)
     return tuple(dict.fromkeys(name for part in parts if (name := part.strip())))
+
+
+def _name(item: object) -> str:
+    return cell_text(item.get("name", item) if isinstance(item, dict) else item)
 
 
 def passages(text: str) -> str | None:

@@ -81,7 +81,9 @@ def mapped(table: Table, vocabulary: Vocabulary, column_map: ColumnMap) -> Table
     """With `assigned` set, and a further column for each path into nested values."""
     given = _by_field(column_map.given, vocabulary, table, column_map.option)
     wanted = dict(given)
-    for name, columns in _by_field(column_map.configured, vocabulary, table, None).items():
+    # An export keeps the user's columns beside its own, which are newer.
+    configured = () if table.is_own else column_map.configured
+    for name, columns in _by_field(configured, vocabulary, table, None).items():
         spoken_for = {heading_key(column) for some in given.values() for column in some}
         found = [c for c in columns if _find(table, c) and heading_key(c) not in spoken_for]
         if name == UNUSED:

@@ -27,6 +27,11 @@ def heading_key(heading: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", heading).casefold()))
 
 
+def is_hidden(heading: str) -> bool:
+    """Dataverse hides its record id, checksum and date in the first columns."""
+    return heading_key(heading).startswith("donotmodify")
+
+
 def column_letters(index: int) -> str:
     """What a spreadsheet calls the column at `index`, from 0."""
     rest, last = divmod(index, 26)

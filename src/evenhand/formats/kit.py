@@ -7,7 +7,7 @@ from evenhand.domain.case import CaseType, Operation
 from evenhand.domain.errors import Problem
 from evenhand.domain.wording import counted, listed
 from evenhand.formats.case_rows import Draft
-from evenhand.formats.headings import heading_key
+from evenhand.formats.headings import heading_key, is_hidden
 
 KIT_PASSING_GRADE = 5
 
@@ -29,11 +29,6 @@ def is_kit(keys: Collection[str]) -> bool:
 def is_results(keys: Collection[str]) -> bool:
     """A view of test results, such as Rubric Refinement (Full)."""
     return {"agenttest", "testutterance", "response"}.issubset(keys)
-
-
-def is_hidden(heading: str) -> bool:
-    """Dataverse hides its record id, checksum and date in the first columns."""
-    return heading_key(heading).startswith("donotmodify")
 
 
 def as_results(drafts: Iterable[Draft], problems: list[Problem], notices: list[str]) -> list[Draft]:

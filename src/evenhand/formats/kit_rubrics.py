@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from evenhand.domain.errors import InputError, Problem
 from evenhand.domain.names import canonical
+from evenhand.domain.reading import describe
 from evenhand.domain.rubric import Example, GradeDefinition, Rubric
 from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.formats.cells import yes_or_no
@@ -133,7 +134,7 @@ def _rows(
     table: Table, vocabulary: Vocabulary, needs: tuple[str, ...], problems: list[Problem]
 ) -> Iterator[_Row]:
     columns = vocabulary.match(table.headings, table.source)
-    table.notices.extend(columns.notices)
+    table.notices.extend([describe(table.reading(columns.index)), *columns.notices])
     if missing := [field.title() for field in needs if field not in columns.index]:
         raise table.lacks(f"add a column for {' and '.join(missing)}")
     for number, cells in table.rows:

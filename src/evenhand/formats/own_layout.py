@@ -32,10 +32,6 @@ _Row = tuple[Draft, dict[str, str]]
 """A draft, and the cells of our own columns by their keys."""
 
 
-def is_own(keys: Collection[str]) -> bool:
-    return FINGERPRINT in keys
-
-
 def kept_heading(heading: str) -> str:
     """The heading under which a user's own column cannot be taken for one of ours."""
     taken = CASE_HEADINGS.knows(heading) or heading_key(heading) in _RESULT_KEYS

@@ -11,7 +11,6 @@ from evenhand.domain.rating import UNNAMED_RATER, FileRating
 from evenhand.domain.reading import Reading, guess_fields, map_fix
 from evenhand.domain.scale import Scale
 from evenhand.formats import label_studio
-from evenhand.formats.case_columns import is_own
 from evenhand.formats.case_fields import CASE_HEADINGS
 from evenhand.formats.cases import cases_of
 from evenhand.formats.column_map import NO_MAP, ColumnMap, mapped
@@ -84,7 +83,7 @@ def _is_cases(table: Table) -> bool:
     fields = set(map(RATING_HEADINGS.field, table.headings))
     has_grades = "humangrade" in map(heading_key, table.headings) and "rater" not in fields
     is_mapped = bool(said.fields or said.graded)
-    return has_grades and not is_mapped and ("case" not in fields or is_own(table))
+    return has_grades and not is_mapped and ("case" not in fields or table.is_own)
 
 
 def _from_cases(table: Table) -> Ratings:
@@ -108,35 +107,25 @@ def _from_grades(table: Table, scale: Scale | None) -> Ratings:
     columns = RATING_HEADINGS.match(table.headings, table.source, said)
     if "case" not in columns.index:
         raise _without_cases(table, columns, said)
-    names = {column: name for name, column in column_names(table.headings).items()}
-    read = {field: names[column] for field, column in columns.index.items()}
+    read = dict(columns.index)
     wordings: dict[str, str | None] = {}
     response = _response_column(table, columns)
     table = replace(table, rows=_noting_responses(table, columns, response, wordings))
     if "grade" in columns.index and not said.graded:
         reason = columns.index.get("reason", other_columns(table, columns).remarks.get("", -1))
         entries, used = _long_entries(table, columns, reason), {reason}
-        read |= {"reason": names[reason]} if reason >= 0 else {}
+        read |= {"reason": reason} if reason >= 0 else {}
         notices = []
     else:
         sheet = WideSheet(table, columns)
         entries, used, notices = sheet.entries(), sheet.used, sheet.notices
-        if "grade" in read:
-            columns.others.append(columns.index["grade"])
-            del read["grade"]
-    read |= {} if response is None else {"response": names[response]}
+        read.pop("grade", None)
+    read |= {} if response is None else {"response": response}
     unnamed = None if "rater" in columns.index else UNNAMED_RATER
     grades = checked_grades(table, entries, "rater", unnamed=unnamed, scale=scale)
     ratings = list(starmap(FileRating, grades))
-    unused = (c for c in columns.others if c not in used and c != response)
-    reading = Reading(
-        file=Path(table.source).name,
-        columns=read,
-        unused=tuple(names[c] for c in unused if table.headings[c] or table.first_cells(c)),
-        encoding=table.encoding,
-    )
     shown = (beside(one, wordings.get(one.case)) for one in ratings) if wordings else ratings
-    return Ratings(shown, reading, [*table.notices, *columns.notices, *notices])
+    return Ratings(shown, table.reading(read, used), [*table.notices, *columns.notices, *notices])
 
 
 def guess_rating_fields(headings: Iterable[str]) -> dict[str, str]:

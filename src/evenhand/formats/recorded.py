@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from evenhand.domain.case import RecordedGrade
 from evenhand.domain.errors import InputError
 from evenhand.domain.events import note
-from evenhand.formats import foundry, own_layout
+from evenhand.domain.reading import Reading, describe
+from evenhand.formats import foundry
 from evenhand.formats.cases import cases_of
 from evenhand.formats.cells import is_grade, score_or_none
 from evenhand.formats.grade_rows import (
@@ -21,6 +23,8 @@ from evenhand.formats.headings import Row, Vocabulary, heading_key
 from evenhand.formats.table import Table, read_table
 from evenhand.formats.text import PathName, refusal
 
+Grades = dict[str, list[RecordedGrade]]
+
 _HEADINGS = Vocabulary(
     {
         "case": CASE_ALIASES,
@@ -32,14 +36,14 @@ _HEADINGS = Vocabulary(
 )
 
 
-def read_recorded_grades(path: PathName) -> dict[str, list[RecordedGrade]]:
+def read_recorded_grades(path: PathName) -> Grades:
     """Each case's grades, by its id. Raises InputError with every bad row."""
     table = read_table(path, _is_known)
     refuse_further_sheets(table, _HEADINGS)
-    grades = _from_cases(table) if _is_cases(table) else _from_grades(table)
+    grades, reading = _from_cases(table) if _is_cases(table) else _from_grades(table)
     if not grades:
         raise refusal(table.source, "it holds no judge's grades; add at least one")
-    for notice in table.notices:
+    for notice in (describe(reading), *table.notices):
         note(notice)
     return grades
 
@@ -52,19 +56,21 @@ def _is_cases(table: Table) -> bool:
     keys = set(map(heading_key, table.headings))
     has_case = "case" in map(_HEADINGS.field, table.headings)
     return foundry.is_results(table.headings) or (
-        "aigrade" in keys and (own_layout.is_own(keys) or not has_case)
+        "aigrade" in keys and (table.is_own or not has_case)
     )
 
 
-def _from_cases(table: Table) -> dict[str, list[RecordedGrade]]:
-    found = cases_of(table, table.source)
+def _from_cases(table: Table) -> tuple[Grades, Reading]:
+    found = cases_of(table, Path(table.source).name)
     if found.problems:
         raise InputError(table.source, found.problems)
     cases = (one for case in found.cases for one in (case, *case.steps))
-    return {case.id: list(case.recorded_grades) for case in cases if case.recorded_grades}
+    grades = {case.id: list(case.recorded_grades) for case in cases if case.recorded_grades}
+    assert found.reading
+    return grades, found.reading
 
 
-def _from_grades(table: Table) -> dict[str, list[RecordedGrade]]:
+def _from_grades(table: Table) -> tuple[Grades, Reading]:
     columns = _HEADINGS.match(table.headings, table.source).index
     if not {"case", "grade"} <= columns.keys():
         raise table.lacks("recorded grades need the columns case and grade")
@@ -85,7 +91,7 @@ def _from_grades(table: Table) -> dict[str, list[RecordedGrade]]:
 
     rows = noting_scores(table.rows) if has_scores else table.rows
     entries = long_entries(replace(table, rows=rows), columns, "judge")
-    grades: dict[str, list[RecordedGrade]] = {}
+    grades: Grades = {}
     for case, judge, grade, criterion, reason in checked_grades(
         table, entries, "judge", unnamed=""
     ):
@@ -93,4 +99,4 @@ def _from_grades(table: Table) -> dict[str, list[RecordedGrade]]:
             grade=grade, score=score, rationale=reason, criterion=criterion, judge=judge or None
         )
         grades.setdefault(case, []).append(recorded)
-    return grades
+    return grades, table.reading(columns | ({"score": finer} if has_scores else {}))

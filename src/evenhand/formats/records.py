@@ -22,7 +22,7 @@ Adapter = Callable[[Mapping[str, Any]], Iterable[object]]
 
 _LIST_KEYS = (
     *("cases", "testcases", "tests", "rows", "ratings", "samples", "goldens", "records"),
-    *("results", "items", "data"),
+    *("conversationaltestcases", "results", "items", "data"),
 )
 _HELD_WHOLE_BYTES = 50 * limits.MEGABYTE
 _HARMLESS_KEYS = frozenset({"name", "description", "version", "schema", "metrics", "studiourl"})
@@ -142,18 +142,18 @@ def _as_json(node: Node) -> Any:
 def _unwrap(document: dict[str, T]) -> tuple[T | dict[str, T], list[str]]:
     """The list under a key such as `cases`; failing that, the document is itself one record."""
     keys = {heading_key(key): key for key in document}
-    found = next(
-        (name for name in _LIST_KEYS if name in keys and _is_list(document[keys[name]])), None
-    )
-    if found is None:
+    values = {name: _value(document[keys[name]]) for name in _LIST_KEYS if name in keys}
+    lists = [name for name, value in values.items() if isinstance(value, list)]
+    if not lists:
         return document, []
+    found = max(lists, key=lambda name: bool(values[name]))  # The first that holds anything.
     unread = [repr(key) for name, key in keys.items() if name not in {found, *_HARMLESS_KEYS}]
     notice = f"Only the list under {keys[found]!r} is read, not {', '.join(unread)}."
     return document[keys[found]], [notice] if unread else []
 
 
-def _is_list(value: object) -> bool:
-    return isinstance(value.value if isinstance(value, Node) else value, list)
+def _value(value: object) -> object:
+    return value.value if isinstance(value, Node) else value
 
 
 def as_grid(

@@ -24,6 +24,9 @@ _FOOTER = re.compile(
     r"|(total|total (rows|records|cases)|count): ?\d)|©",
     re.IGNORECASE,
 )
+_TOTALS = re.compile(
+    r"((grand )?totals?|sum|mean|average|median):?( -?\d[\d.,]*%?)+", re.IGNORECASE
+)
 
 
 def without_stray_rows(
@@ -80,17 +83,20 @@ def _filled(cells: list[str]) -> list[str]:
 
 
 def _is_units(cells: list[str]) -> bool:
-    filled = [text for text in _filled(cells) if text not in ("-", "–", "—")]
-    is_enough = len(filled) > 1 or (
-        len(filled) == 1 and not _filled(cells[:1]) and not filled[0].isalpha()
-    )
+    filled = [text for text in _filled(cells) if text.strip("-–—")]
+    is_enough = len(filled) != 1 or not (_filled(cells[:1]) or filled[0].isalpha())
     return is_enough and all(len(text) <= _LONGEST and _UNIT.fullmatch(text) for text in filled)
 
 
 def _is_footer(cells: list[str], width: int) -> bool:
-    """A line of its own, or a label with its date or name. A question is never one."""
+    """A line of its own, a label with its date or name, or totals under some of the columns.
+
+    A question is never one.
+    """
     filled = _filled(cells)
     text = " ".join(filled)
+    if 1 < len(filled) < width and not _filled(cells[1:2]) and _TOTALS.fullmatch(text[:_LONGEST]):
+        return True
     if len(text) > _LONGEST or "?" in text or not _FOOTER.match(text):
         return False
     return len(filled) == 1 or (len(filled) == 2 and (width > 2 or text[-1].isdigit()))

@@ -1,6 +1,6 @@
 """Any tabular file, or rows from Python, as headings and numbered rows of text."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from os import PathLike
@@ -10,7 +10,7 @@ from typing import Any, Protocol, Self
 from evenhand.domain.errors import InputError, Problem
 from evenhand.domain.events import noting
 from evenhand.domain.fix import Fix, Remark
-from evenhand.domain.reading import quoted_list
+from evenhand.domain.reading import Reading, quoted_list
 from evenhand.formats import limits
 from evenhand.formats.delimited import delimited_rows
 from evenhand.formats.escapes import FINGERPRINT, join_continuations, unguard_formula
@@ -19,8 +19,10 @@ from evenhand.formats.headings import (
     Assigned,
     Recogniser,
     Row,
+    column_names,
     find_headings,
     heading_key,
+    is_hidden,
 )
 from evenhand.formats.records import (
     Adapter,
@@ -89,6 +91,11 @@ class Table:
     assigned: Assigned | None = None
     """None for a kind of table whose columns cannot be mapped."""
 
+    @property
+    def is_own(self) -> bool:
+        """Whether evenhand wrote it."""
+        return FINGERPRINT in map(heading_key, self.headings)
+
     def place(self, number: int) -> str:
         return f"{self.unit} {number}"
 
@@ -100,6 +107,22 @@ class Table:
         first = list(islice(rows, _ROWS_SAMPLED))
         copies = [(number, cells.copy()) for number, cells in first]
         return replace(self, headings=headings, rows=chain(first, rows), first_rows=copies)
+
+    def reading(self, fields: Mapping[str, int], used: Container[int | None] = ()) -> Reading:
+        """`used` has the columns that were read, though as no field."""
+        names = {column: name for name, column in column_names(self.headings).items()}
+        unused = (
+            name
+            for column, name in names.items()
+            if column not in used and column not in fields.values()
+            if (self.headings[column] or self.first_cells(column)) and not is_hidden(name)
+        )
+        return Reading(
+            file=Path(self.source).name,
+            columns={field: names[column] for field, column in fields.items()},
+            unused=tuple(unused),
+            encoding=self.encoding,
+        )
 
     def lacks(self, what: str, *fixes: Fix) -> InputError:
         """The error for a table without a column that it needs."""
@@ -137,6 +160,8 @@ def read_table(
         )
     if mark.startswith(FENCE.encode()):
         raise refusal(path, FENCED)
+    if suffix == ".eval":
+        raise refusal(path, "this is Inspect's packed log; `inspect log dump` writes it as JSON")
     if mark == _ZIP_MARK or suffix in (".xlsx", ".xlsm"):
         sheet = best_sheet(path, known)
         return replace(
@@ -185,12 +210,11 @@ def _below_headings(
     headings = [heading.strip() for heading in first[index][1]]
     if len(headings) > limits.COLUMNS:
         raise refusal(source, limits.TOO_WIDE)
-    if any("\0" in heading for heading in headings):  # As in UTF-16 with no byte-order mark.
-        raise refusal(source, UNKNOWN_ENCODING)
     table = Table(source=source, headings=headings, rows=rows, delimited=delimited)
+    if delimited and "\0" in "".join(headings[:2]):
+        raise refusal(source, UNKNOWN_ENCODING)  # As in UTF-16 with no byte-order mark.
     rows = chain(first[index + 1 :], rows)
-    is_own = FINGERPRINT in map(heading_key, headings)
-    if not is_own:
+    if not table.is_own:
         rows = without_stray_rows(headings, rows, table.notices)
     # A title is plainly no data, but a row as wide as the table may be.
     if any(_width(cells) >= _width(headings) for _, cells in first[:index]):
@@ -198,7 +222,7 @@ def _below_headings(
         table.notices.append(f"The headings are on row {number}; the rows above it are not read.")
     rows = _fitted(rows, len(headings), table.problems)
     # In anyone else's file, an apostrophe before a sign is part of the text.
-    if delimited and is_own:
+    if delimited and table.is_own:
         headings = list(map(unguard_formula, headings))
         rows = ((number, list(map(unguard_formula, cells))) for number, cells in rows)
     return table.with_rows(*join_continuations(headings, rows))

@@ -1,7 +1,7 @@
 """Files to text, whatever encoding they were saved in."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -91,14 +91,19 @@ class TextFile:
 
 def text_file(path: PathName) -> TextFile:
     """Notes an encoding other than UTF-8."""
+    start = _start(path)
+    # Valid UTF-8 needs no guess, and the library takes it for Windows-1252 if it has a few
+    # zero-width spaces, as text pasted from a web page does.
+    with suppress(UnicodeError):
+        start.decode()
+        return TextFile(path, "utf_8")
     # Without `preemptive_behaviour`, since a response may quote HTML that declares an encoding.
-    match = from_bytes(_start(path), cp_isolation=[*_ENCODINGS], preemptive_behaviour=False).best()
+    match = from_bytes(start, cp_isolation=[*_ENCODINGS], preemptive_behaviour=False).best()
     if match is None:
         raise refusal(path, UNKNOWN_ENCODING)
     file = TextFile(path, match.encoding)
-    if file.encoding:
-        doubt = " If its accents look wrong, save it as UTF-8." if file.codec == "cp1252" else ""
-        note(f"{Path(path).name} is not UTF-8, so it is read as {file.encoding}.{doubt}")
+    doubt = " If its accents look wrong, save it as UTF-8." if file.codec == "cp1252" else ""
+    note(f"{Path(path).name} is not UTF-8, so it is read as {file.encoding}.{doubt}")
     return file
 
 

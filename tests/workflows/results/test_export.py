@@ -48,6 +48,26 @@ def test_an_export_reads_back_as_the_same_cases_and_grades(cli, suffix):
     assert {case: found[0].grade for case, found in grades.items()} == {"007": 4, "1e3": 5, "NA": 1}
 
 
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_a_response_of_a_million_and_a_half_characters_reads_back(cli, suffix):
+    response = "Go left. " * 170_000
+    write_csv("long.csv", [{"id": "a", "utterance": "Way?", "response": response, "ai_grade": 4}])
+    cli("test", "long.csv", "--judge", "recorded", "--rubric", write_rubric())
+    cli("export", "--to", f"o.{suffix}")
+    (case,) = read_cases(f"o.{suffix}").cases
+    assert (case.response == response, case.recorded_grades[0].grade) == (True, 4)
+
+
+@pytest.mark.sqlite_only
+def test_the_settings_map_is_not_laid_over_an_export(cli):
+    Path("evenhand.toml").write_text('[map_ratings]\ngrade = "Owner"\n')
+    align(cli)
+    cli("export", "--to", "o.csv")
+    done = cli("report", "--ratings", "o.csv")
+    assert (done.code, "grade from 'human_grade'" in done.words) == (0, True)
+
+
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_several_rubrics_and_repeats_read_back_as_one_case_each(cli, suffix):
     write_csv("cases.csv", [{k: v for k, v in r.items() if k != "human_grade"} for r in ROWS])
