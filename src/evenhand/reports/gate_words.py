@@ -38,3 +38,8 @@ def before_and_after(before: Alignment, after: Alignment) -> str:
 def figure_names(scale: Scale) -> tuple[str, str]:
     """Of linear alignment and weighted kappa, which on pass/fail have nothing to weigh."""
     return ("Agreement", "Kappa") if scale.pass_fail else ("Linear alignment", "Weighted kappa")
+
+
+def closeness_column(scale: Scale) -> str:
+    """Linear alignment's name where room is short."""
+    return figure_names(scale)[0].split()[0]

@@ -11,18 +11,26 @@ VERDICTS = {
 }
 
 
-def size_of(finding: ProbeFinding) -> str:
+def size_of(finding: ProbeFinding, scale: Scale) -> str:
     if finding.size is None:
         return "not measured"
     if finding.unit == "share":
         return f"{percent(finding.size, 0)} {'changed' if finding.probe == 'repeat' else 'fell'}"
-    return f"{finding.size:+z.2f} {'grades' if finding.unit == 'grades' else 'per doubling'}"
+    size = _shift(finding.size, scale)
+    if finding.unit == "grades":
+        return f"{size} {'points of pass rate' if scale.pass_fail else 'grades'}"
+    return f"{size}{' points' * scale.pass_fail} per doubling"
 
 
-def interval_of(finding: ProbeFinding) -> str:
+def interval_of(finding: ProbeFinding, scale: Scale) -> str:
     if finding.unit == "share" or finding.interval is None:
         return percent_interval(finding.interval, 0)
-    return " to ".join(f"{end:+z.2f}" for end in finding.interval)
+    return " to ".join(_shift(end, scale) for end in finding.interval)
+
+
+def _shift(grades: float, scale: Scale) -> str:
+    """On pass/fail, a change in the mean grade is one in the pass rate."""
+    return f"{grades * 100:+z.0f}" if scale.pass_fail else f"{grades:+z.2f}"
 
 
 def grades_of(finding: ProbeFinding, example: ProbeExample, scale: Scale) -> str:

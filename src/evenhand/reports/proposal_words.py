@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from evenhand.domain.alignment import Alignment
 from evenhand.domain.proposal import LeftOut
 from evenhand.domain.wording import listed
+from evenhand.reports.gate_words import figure_names
 from evenhand.reports.text import decimal, one_line, percent
 
 
@@ -25,14 +26,17 @@ def before_and_after(before: Alignment, after: Alignment) -> list[Figure]:
     scale, gate = after.scale, after.at_passing_grade
     at = "" if scale.pass_fail else f" at {gate.passing_grade}"
     constant = f"always {scale.show(after.constant_grade)} scores {percent(after.constant_linear)}"
-    figures = [figure("Exact alignment", "the very grade people gave", lambda a: percent(a.exact))]
-    if not scale.pass_fail:
-        figures.append(figure("Linear alignment", constant, lambda a: percent(a.linear)))
-    figures += [
-        figure("Weighted kappa", "0 is chance, 1 is perfect", lambda a: decimal(a.weighted_kappa)),
+    closeness, kappa = figure_names(scale)
+    exact = figure("Exact alignment", "the very grade people gave", lambda a: percent(a.exact))
+    agreement = [
+        figure(closeness, constant, lambda a: percent(a.linear)),
+        figure(kappa, "0 is chance, 1 is perfect", lambda a: decimal(a.weighted_kappa)),
+    ]
+    mistakes = [
         figure("Missed failures", f"people fail, the judge passes{at}", _missed),
         figure("False alarms", f"people pass, the judge fails{at}", _false_alarms),
     ]
+    figures = [*mistakes, *agreement] if scale.pass_fail else [exact, *agreement, *mistakes]
     if after.replaces_rater is not None:
         figures.append(figure("Can replace a rater", "as close to the other raters", _replaces))
     return figures

@@ -9,7 +9,7 @@ from rich.text import Text
 from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.domain.wording import counted
 from evenhand.reports import comparison_words as words
-from evenhand.reports.gate_words import figure_names
+from evenhand.reports.gate_words import closeness_column, figure_names
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
 from evenhand.reports.text import decimal, one_line, percent
 from evenhand.workflows.results.changes import Changes
@@ -62,7 +62,9 @@ def _changed_cases(label: str, cases: Sequence[ChangedCase], name_rubrics: bool)
 
 
 def _contest(name: str, contest: Contest) -> Iterator[RenderableType]:
-    columns = ("Linear", "Kappa", "Tokens", "Seconds")
+    measured = contest.after.alignment or contest.before.alignment
+    scale = measured.scale if measured else ONE_TO_FIVE
+    columns = (closeness_column(scale), "Kappa", "Tokens", "Seconds")
     table = plain_table("Run", "Judge", "Verdict", *columns, right=columns)
     for entrant in (contest.before, contest.after):
         cells = words.entrant_cells(entrant)
@@ -81,8 +83,7 @@ def _contest(name: str, contest: Contest) -> Iterator[RenderableType]:
     ]
     if linear := contest.linear_alignment:
         moved, interval = words.moved(linear, share=True)
-        measured = contest.after.alignment
-        closeness = figure_names(measured.scale if measured else ONE_TO_FIVE)[0]
+        closeness = figure_names(scale)[0]
         rows.insert(
             0,
             (

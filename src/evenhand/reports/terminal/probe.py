@@ -42,8 +42,8 @@ def _rubric(name: str, probe: RubricProbe) -> Iterator[RenderableType]:
         table.add_row(
             finding.question,
             Text(VERDICTS[finding.verdict], _STYLES[finding.verdict]),
-            size_of(finding),
-            interval_of(finding),
+            size_of(finding, probe.scale),
+            interval_of(finding, probe.scale),
             f"{finding.cases:,}",
         )
     yield BLANK

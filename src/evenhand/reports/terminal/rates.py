@@ -10,6 +10,7 @@ from evenhand.domain.alignment import Interval
 from evenhand.domain.wording import listed
 from evenhand.reports import rate_words as words
 from evenhand.reports.advice import VERDICTS
+from evenhand.reports.gate_words import closeness_column
 from evenhand.reports.rate_words import RateRow
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
 from evenhand.reports.text import one_line, percent, percent_interval
@@ -83,7 +84,8 @@ def _bar(rate: float | None, interval: Interval | None) -> str:
 
 
 def _alignments(rows: Sequence[RateRow]) -> Table:
-    figures = ("Cases", "Linear", "Missed failures", "False alarms")
+    scale = next(row.alignment.scale for row in rows if row.alignment)
+    figures = ("Cases", closeness_column(scale), "Missed failures", "False alarms")
     table = plain_table("Against people", "Verdict", *figures, right=figures)
     for row in rows:
         if own := row.alignment:

@@ -13,6 +13,7 @@ from evenhand.domain.rubric_diff import Difference
 from evenhand.domain.scale import Scale
 from evenhand.domain.wording import counted, listed, shell_word
 from evenhand.reports.correction_words import correction_words
+from evenhand.reports.gate_words import closeness_column
 from evenhand.reports.proposal_words import before_and_after, left_out
 from evenhand.reports.terminal.layout import BLANK, clipped, heading, labelled, plain_table
 from evenhand.reports.terminal.rubric_text import changes
@@ -33,7 +34,7 @@ def refinement(shown: Refinement) -> RenderableType:
     aside = f"for {shown.rubric}, from run {shown.run}, judge {shown.judge}"
     sections: tuple[Iterable[RenderableType], ...] = (
         _evidence(shown),
-        _attempts(shown.attempts),
+        _attempts(shown.attempts, shown.after.scale),
         _change(shown),
         [heading("Rounds"), _summaries(shown.rounds)] if shown.rounds else [],
     )
@@ -119,11 +120,12 @@ def _cases(cases: Sequence[Regrade], scale: Scale) -> str:
     return f"{counted(len(cases), 'case')}: {listed(named, _CASES_NAMED)}" if cases else "none"
 
 
-def _attempts(attempts: Sequence[Attempt]) -> Iterator[RenderableType]:
+def _attempts(attempts: Sequence[Attempt], scale: Scale) -> Iterator[RenderableType]:
     if len(attempts) < 2:
         return
     yield heading("Compared", "the simplest that is about as good as the best is chosen")
-    table = plain_table("Change", "Linear", "Kappa", " ", right=("Linear", "Kappa"), fill=" ")
+    gains = (closeness_column(scale), "Kappa")
+    table = plain_table("Change", *gains, " ", right=gains, fill=" ")
     table.columns[0].max_width = None
     for one in attempts:
         rejected = Text(f"Rejected. {one_line(one.rejected, 240)}" * bool(one.rejected), "dim")

@@ -6,38 +6,41 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from evenhand.domain.wording import counted, listed
-from evenhand.reports.gate_words import mistakes
+from evenhand.reports.gate_words import closeness_column, mistakes
 from evenhand.reports.terminal.layout import BLANK, heading, labelled, plain_table
 from evenhand.reports.terminal.refinement import points
 from evenhand.reports.text import decimal, local_time, one_line, percent
 from evenhand.workflows.refinement.history import AlignmentHistory, Gain, MeasuredVersion
 
-_FIGURES = ("Cases", "Linear", "Exact", "Kappa")
 _STYLES = {"proven": "green", "confirmed": "green", "unproven": "yellow", "overturned": "red"}
 
 
 def versions(history: AlignmentHistory) -> RenderableType:
+    pass_fail = {one.alignment.scale.pass_fail for one in history.versions if one.alignment}
+    closeness = ("Agreement",) if pass_fail == {True} else ("Linear", "Exact")
+    columns = ("Cases", *closeness, "Kappa")
     table = plain_table(
-        "Version", "Runs", *_FIGURES, "What changed", right=_FIGURES, fill="What changed"
+        "Version", "Runs", *columns, "What changed", right=columns, fill="What changed"
     )
     follows = False
     for one in history.versions:
         runs = listed(map(str, reversed(one.runs)), 3)
-        table.add_row(str(one.version), runs, *_figures(one), Text("\n").join(_story(one, follows)))
+        cells = [_figures(one).get(column, "") for column in columns]
+        table.add_row(str(one.version), runs, *cells, Text("\n").join(_story(one, follows)))
         follows |= one.alignment is not None
     title = heading(history.name, "archived" * history.archived)
     return Group(title, table, BLANK, labelled(("Advice", history.advice.message)))
 
 
-def _figures(one: MeasuredVersion) -> list[str]:
+def _figures(one: MeasuredVersion) -> dict[str, str]:
     if (found := one.alignment) is None:
-        return [""] * len(_FIGURES)
-    return [
-        f"{found.cases:,}",
-        percent(found.linear),
-        percent(found.exact),
-        decimal(found.weighted_kappa),
-    ]
+        return {}
+    return {
+        "Cases": f"{found.cases:,}",
+        closeness_column(found.scale): percent(found.linear),
+        "Exact": percent(found.exact),
+        "Kappa": decimal(found.weighted_kappa),
+    }
 
 
 def _story(one: MeasuredVersion, follows: bool) -> Iterator[Text]:
