@@ -7,6 +7,7 @@ from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import Listener
 from evenhand.domain.result import Result
 from evenhand.domain.rubric import Rubric
+from evenhand.workflows.failures.verbs import failures
 from evenhand.workflows.judging.evaluator import Evaluator
 from evenhand.workflows.project.copying import copy
 from evenhand.workflows.project.init import init
@@ -43,6 +44,7 @@ __all__ = [
     "examples",
     "explain",
     "export",
+    "failures",
     "grade",
     "init",
     "probe",

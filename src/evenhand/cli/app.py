@@ -21,7 +21,7 @@ _HELP = ["--help", "-h"]
 COMMANDS = {
     "Start": ["init", "serve"],
     "Run": ["test", "align", "rerun", "cancel"],
-    "Read": ["report", "explain", "runs", "compare", "trend", "export", "convert"],
+    "Read": ["report", "explain", "failures", "runs", "compare", "trend", "export", "convert"],
     "Improve the judge": ["rubric", "examples", "refine", "proposal", "probe"],
     "Grade by hand": ["grade", "spot-check", "agreement", "calibrate"],
     "Run a team server": ["user", "token", "worker", "copy"],

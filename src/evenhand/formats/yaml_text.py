@@ -115,6 +115,7 @@ class _Composer:
                 raise self._fault(line, limits.LONG_CELL)
             bare = not event.style and not event.tag
             node = Node(None if bare and event.value in _NULLS else event.value, line, bare)
+            assert event.end_mark
             self._end = event.end_mark.index
             if bare and (cut := _CUT.match(self._text, self._end)):
                 self._cut.append((event.end_mark.line + 1, cut[1].rstrip()))

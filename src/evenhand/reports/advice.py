@@ -2,7 +2,6 @@
 
 from evenhand.domain.alignment import FEWEST_CASES, Alignment, Verdict
 from evenhand.domain.fix import Fix, Remark
-from evenhand.domain.result import Outcome
 from evenhand.domain.wording import counted
 from evenhand.reports.gate_words import figure_names
 from evenhand.reports.text import percent
@@ -43,13 +42,11 @@ def _reasons(alignment: Alignment) -> str:
 
 
 def next_step(report: RunReport, step: NextStep) -> Remark:
-    failed = (result.case for result in report.results if result.outcome is Outcome.FAILED)
     return step_in_words(
         step,
         report.run,
         version=report.rubrics[step.rubric].version if step.rubric else "",
         judge=report.judge,
-        failed_case=next(failed, ""),
         several=len(report.rubrics) > 1,
     )
 
@@ -60,7 +57,6 @@ def step_in_words(
     *,
     version: str = "",
     judge: str = "",
-    failed_case: str = "",
     several: bool = False,
 ) -> Remark:
     """The keywords only fill in commands, so a page needs none of them."""
@@ -126,7 +122,7 @@ def step_in_words(
             Fix("Gate releases", "test", "CASES", **setup),
             "The judge has reached the target; check it now and then on fresh cases.",
         ],
-        Stage.READ_FAILURES: [Fix("Read why a response failed", "explain", failed_case, run=run)],
+        Stage.READ_FAILURES: [Fix("See why the responses fail", "failures", run)],
         Stage.VALIDATE: [
             Fix("Measure the judge against people's grades", "rerun", run, mode="refinement")
         ],

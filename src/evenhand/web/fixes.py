@@ -13,6 +13,7 @@ _PAGES = {
     "report": "/runs/{}/full",
     "rerun": "/runs/{}",
     "cancel": "/runs/{}",
+    "failures": "/runs/{}/failures",
     "grade": "/runs/{}/grade",
     "spot-check": "/runs/{}/spot-check",
     "refine": "/runs/{}/refine",

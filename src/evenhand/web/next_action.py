@@ -36,7 +36,7 @@ def next_action(step: NextStep, number: int | None, rubric: str = "") -> Action:
         Stage.REPEAT: ("Refine again", f"{run}/refine"),
         Stage.CONFIRM: ("Run fresh cases", new_run),
         Stage.GATE: ("Test with this rubric", f"{new_run}&mode=testing"),
-        Stage.READ_FAILURES: ("See the failures", f"{run}/full?show=failed"),
+        Stage.READ_FAILURES: ("See the failures", f"{run}/failures"),
         Stage.VALIDATE: ("Start a refinement run", f"{new_run}&mode=refinement"),
         Stage.SPOT_CHECK: ("Draw a sample", f"{run}/trust"),
     }[step.stage]

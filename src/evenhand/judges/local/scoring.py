@@ -1,5 +1,6 @@
 """From the model's probabilities to a score, a grade and the checklist that explains them."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ fifths, since the model is seldom sure of a paraphrase."""
 _PASS_FAIL_MEANS, _PASS_FAIL_PLACES = (0.0, 0.55, 1.0), (0, 1 / 2, 1)
 """Pass starts where a 4 does, the usual passing grade."""
 _LONGEST_QUOTE = 90
+_UNMET = re.compile(r'^Not met \((.*?), \d\.\d\d\): (.*?)(?: Weakest: ".*)?$', re.MULTILINE)
 _COMBINE: dict[str, Callable[[list[float]], float]] = {
     "first": lambda parts: parts[0],
     "best": max,
@@ -79,6 +81,12 @@ def rationale(plan: Plan, found: Sequence[Finding]) -> str:
         for topic, field in plan.unchecked.items()
     ]
     return "\n".join(lines + plan.notes)
+
+
+def weakest_unmet(rationale: str) -> tuple[str, str] | None:
+    """The theme and the wording of the check that did worst, if any was not met."""
+    found = _UNMET.search(rationale)
+    return (found[1], found[2]) if found else None
 
 
 def _summary(found: Sequence[Finding]) -> str:

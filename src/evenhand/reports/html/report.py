@@ -4,7 +4,7 @@ from importlib.metadata import version
 
 from markupsafe import Markup
 
-from evenhand.reports import advice, gate_words, probe_words, rate_words
+from evenhand.reports import advice, failure_words, gate_words, probe_words, rate_words
 from evenhand.reports.html.conclusions import answers, unknowns
 from evenhand.reports.html.environment import environment, stylesheet
 from evenhand.reports.text import printable
@@ -21,6 +21,7 @@ def html_report(dossier: Dossier) -> str:
         verdict_reasons=advice.verdict_reasons,
         next_step=advice.next_step,
         gate_words=gate_words,
+        failure_words=failure_words,
         probe_words=probe_words,
         rate_words=rate_words,
         stylesheet=Markup(stylesheet()),

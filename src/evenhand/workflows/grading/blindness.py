@@ -93,6 +93,13 @@ def of_results(store: Workspace, run: int, shown: Iterable[Result]) -> Shown:
     }
 
 
+def of_run(store: Workspace, run: int) -> Shown:
+    """A list of all the failures gives away the passes too."""
+    with store.reading() as db:
+        every = list(results.of_run(db, runs.get(db, run), texts=False))
+    return of_results(store, run, every)
+
+
 def of_cases(store: Workspace, run: int, cases: Iterable[tuple[str, str | None]]) -> Shown:
     """Takes case ids, each with a rubric's name in that run."""
     wanted = set(cases)

@@ -26,6 +26,7 @@ class Answer(NamedTuple):
     """After the rubric's correction, if it has one for this judge."""
     id: str | None = None
     """What the judgement is stored under."""
+    cached: bool = False
 
 
 async def ask_afresh(judge: Judge, question: Question) -> Answer:
@@ -68,7 +69,7 @@ class Judging:
             return await ask_afresh(self.judge, question)
         if self._cache and (stored := await self._look_up(key)):
             judgement = self.judge.from_cache(question, stored.judgement)
-            return _answer(self.judge, question, judgement, stored.id)
+            return _answer(self.judge, question, judgement, stored.id)._replace(cached=True)
         async with self._crew.seat(self._seats):
             await self._ledger.keep_up()
             judgement = await self._spending.ask(question)

@@ -81,7 +81,7 @@ class Evaluator:
         if fault := nothing_to_grade(graded, self._rubric.scope):
             raise EvenhandError(fault)
         question = question_about(graded, self._rubric, self._form)
-        judgement, grade, _ = self._desk.ask(question).result()
+        judgement, grade, *_ = self._desk.ask(question).result()
         if grade is None:
             raise EvenhandError(judgement.error or judgement.skipped or "")
         metric = re.sub(r"\W+", "_", self._rubric.name.lower())

@@ -97,7 +97,8 @@ def pool_of_file(
         raise InputError(cases.name, [Problem("", Remark("no case has a response.", fix))])
     if cases.problems:
         raise InputError(cases.name, cases.problems)
-    listener.reading(cases.reading)
+    if cases.reading:
+        listener.reading(cases.reading)
     for notice in cases.notices:
         listener.notice(notice)
     if lacking := len(cases.cases) - len(given):

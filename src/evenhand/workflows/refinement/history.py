@@ -93,7 +93,8 @@ def alignment_history(name: str, *, workspace: WorkspaceLike = None) -> Alignmen
             comparable = bool(one and stretch and one.compares_with(stretch[-1]))
             if one:
                 stretch = [*stretch, one] if comparable else [one]
-            ceiling = one and human_ceiling(blind(rubric.criterion_key), one.grades, rubric.scale)
+            key, scale = rubric.criterion_key, rubric.scale
+            ceiling = human_ceiling(blind(key), one.grades, scale) if one else None
             measured.append(
                 MeasuredVersion(
                     **{name: getattr(past, name) for name in PastVersion.__dataclass_fields__},

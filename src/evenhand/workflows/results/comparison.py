@@ -261,7 +261,8 @@ def _rubric_changes(old: Side, new: Side, names: Mapping[str, str]) -> dict[str,
 
 def _other_passing(old: Side, new: Side, names: Mapping[str, str]) -> bool:
     before = {(r.rubric, r.passing_grade) for r in old.results if r.rubric in names.values()}
-    return before != {(names[r.rubric], r.passing_grade) for r in new.results if r.rubric in names}
+    paired = (r for r in new.results if r.rubric in names)
+    return before != {(names[r.rubric or ""], r.passing_grade) for r in paired}
 
 
 def _contests(

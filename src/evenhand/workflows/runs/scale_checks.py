@@ -36,7 +36,7 @@ def grades_off_scale(blueprint: "Blueprint", *, recorded: bool) -> list[Problem]
     given: dict[str, list[FileRating]] = {}
     for rating in blueprint.case_set.ratings if blueprint.plan.agent is None else ():
         given.setdefault(rating.case, []).append(rating)
-    problems = []
+    problems: list[Problem] = []
     for case in blueprint.checked_cases():
         grades = [("human_grade", one.grade, one.criterion) for one in given.get(case.id, ())]
         if recorded:

@@ -123,7 +123,7 @@ class TrialRunner:
         question = question_in_run(self._plan, case, response, checked, rubric, trial.repeat)
         if fault := rules.nothing_to_grade(response, question.scope):
             return Finding(outcome=Outcome.ERROR, error=fault)
-        judgement, grade, judgement_id = await self._judging.ask(question)
+        judgement, grade, judgement_id, _ = await self._judging.ask(question)
         passing_grade = self._plan.passing_grade_of(case, rubric)
         return rules.finding_of(judgement, grade, passing_grade, judgement_id)
 

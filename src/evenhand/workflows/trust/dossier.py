@@ -15,6 +15,7 @@ from evenhand.store import probes, responses, runs
 from evenhand.workflows.grading.agreement import stored_agreement
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 from evenhand.workflows.results.by_rubric import versions_by_name
+from evenhand.workflows.results.failures import Failures, failures_of
 from evenhand.workflows.results.report import RunReport
 
 WORST_CASES = 8
@@ -30,6 +31,7 @@ class Dossier:
     """Where two or more people graded the same responses blind."""
     probes: dict[str, tuple[int, RubricProbe]]
     """The latest probe of this judge on each rubric, with the run that it sampled."""
+    failures: Failures
     worst: list[Result]
     conversations: dict[int, tuple[Turn, ...]]
     """Of the worst that are more than one exchange, by position."""
@@ -43,6 +45,7 @@ def dossier(report: RunReport, *, workspace: WorkspaceLike = None) -> Dossier:
             versions = versions_by_name(db, run)
             rubrics = {name: versions[name].rubric for name in report.rubrics}
             probed = {n: found for n, r in rubrics.items() if (found := probes.latest(db, run, r))}
+            kinds = failures_of(db, run)
             worst = _worst(report.results)
             stored = responses.load(db, (one.response_key or "" for one in worst))
         shared = any(result.raters > 1 for result in report.results)
@@ -60,6 +63,7 @@ def dossier(report: RunReport, *, workspace: WorkspaceLike = None) -> Dossier:
             if (measured := criteria.get(rubric.criterion_key)) and measured.items
         },
         probes=probed,
+        failures=kinds,
         worst=worst,
         conversations={
             one.position: response.conversation

@@ -12,6 +12,7 @@ def upgrade() -> None:
     _keep_every_turn()
     _never_reuse_numbers()
     _remember_jobs()
+    _keep_kinds_of_failure()
     _keep_scores_and_costs()
     _track_who_grades_what()
 
@@ -86,3 +87,29 @@ def _remember_jobs() -> None:
         sa.Column("error", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("key", name="pk_jobs"),
     )
+
+
+def _keep_kinds_of_failure() -> None:
+    op.create_table(
+        "failure_kinds",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("criterion", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("check", sa.Text()),
+        sa.Column("merged_into", sa.Integer()),
+        sa.PrimaryKeyConstraint("id", name="pk_failure_kinds"),
+    )
+    op.create_table(
+        "failures",
+        sa.Column("run_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("criterion", sa.Text(), nullable=False),
+        sa.Column("kind_id", sa.Integer()),
+        sa.Column("reason", sa.Text()),
+        sa.Column("reason_fingerprint", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name="fk_failures_run_id"),
+        sa.ForeignKeyConstraint(["kind_id"], ["failure_kinds.id"], name="fk_failures_kind_id"),
+        sa.PrimaryKeyConstraint("run_id", "position", name="pk_failures"),
+    )
+    op.create_index("ix_failures_reason_fingerprint", "failures", ["reason_fingerprint"])
