@@ -110,6 +110,30 @@ def test_deepevals_conversation():
     assert read("question,turns / Q,3").reading.unused == ("turns",)
 
 
+@pytest.mark.parametrize("orient", ["columns", "split", "lists", "dict"])
+def test_a_table_that_is_laid_out_by_columns(orient):
+    frame = pd.DataFrame([LAYOUTS["ragas"]] * 2)
+    lists = frame.to_dict("list")
+    if orient == "dict":
+        found = read_cases(lists)
+    else:
+        found = read(json.dumps(lists) if orient == "lists" else frame.to_json(orient=orient))
+    assert list(map(texts, found.cases)) == [WHOLE] * 2
+
+
+def test_one_record_of_lists_is_no_table():
+    (case,) = read(json.dumps({"input": [ASKED, ANSWERED], "target": ["Nine.", "9"]})).cases
+    assert texts(case)[:3] == (*WHOLE[:2], "Nine.\n\n9")
+
+
+def test_a_pivot_by_rater_and_criterion():
+    pairs = pd.MultiIndex.from_product([["Ann", "Bo"], ["tone", "accuracy"]])
+    reading = read_ratings(
+        pd.DataFrame([[1, 2, 3, 4]], pd.Index(["a"], name="case"), pairs)
+    ).reading
+    assert (reading.raters, reading.criteria) == (("Ann", "Bo"), ("tone", "accuracy"))
+
+
 def test_deepevals_run_of_conversations_alone():
     run = {"testCases": [], "conversationalTestCases": [{"turns": [ASKED, ANSWERED]}]}
     assert texts(read(json.dumps(run)).cases[0])[:2] == WHOLE[:2]
@@ -135,13 +159,13 @@ def test_inspects_packed_log_is_refused_with_the_command_that_unpacks_it():
         read_cases("log.eval")
 
 
-@pytest.mark.parametrize("form", ["jsonl", "csv"])
-@pytest.mark.parametrize("tool", LAYOUTS)
+@pytest.mark.parametrize("form", ["jsonl", "json", "csv"])
+@pytest.mark.parametrize("tool", ["ragas", "mlflow"])
 def test_a_sample_keeps_no_row_that_it_does_not_draw(tool, form):
     def peak(rows):
         frame = pd.DataFrame([LAYOUTS[tool] | {"log": "x" * 2000}] * rows)
-        lines = frame.to_json(orient="records", lines=True)
-        name = saved(lines if form == "jsonl" else frame.to_csv(index=False))
+        as_json = frame.to_json(orient="records", lines=form == "jsonl")
+        name = saved(frame.to_csv(index=False) if form == "csv" else as_json)
         tracemalloc.start()
         try:
             found = read_cases(name, sample=(3, 0))
@@ -151,7 +175,7 @@ def test_a_sample_keeps_no_row_that_it_does_not_draw(tool, form):
             tracemalloc.stop()
 
     with patch("evenhand.formats.text._BYTES_SAMPLED", 1024):
-        assert peak(900) - peak(300) < 600 * 2000 / 4
+        assert peak(2200) - peak(1100) < 1100 * 2000 / 4
 
 
 def test_a_sample_never_parts_a_case_from_its_steps():

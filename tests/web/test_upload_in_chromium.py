@@ -25,8 +25,12 @@ def test_columns_are_chosen_and_rows_with_no_answer_left_out(page):
     page.get_by_role("button", name="Add the set").click()
     expect(page.locator("main")).to_contain_text("1 row with no response (row 3)")
     expect(page.get_by_label("Team")).to_have_value("tags")
+    leave_out = page.get_by_label("Leave out the rows")
+    expect(leave_out).not_to_be_checked()
+    leave_out.check()
     page.get_by_role("button", name="Read the file again").click()
-    expect(page.locator("main")).to_contain_text("Left out 1 row with no response")
+    expect(page.locator("main")).to_contain_text("leaves out 1 row with no response")
+    expect(leave_out).to_be_checked()
 
 
 def test_a_browser_that_is_still_sending_is_shown_the_limit(page):

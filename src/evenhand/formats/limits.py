@@ -5,7 +5,7 @@ MEGABYTE = 1024 * 1024
 FILE_BYTES = 500 * MEGABYTE
 YAML_BYTES = 50 * MEGABYTE
 """Its parser holds a value several times over. TOML has the same limit."""
-YAML_VALUES = 5_000_000
+YAML_VALUES = 2_000_000
 UNPACKED_WORKBOOK_BYTES = 1000 * MEGABYTE
 """A text that several cells share counts for each."""
 CELL_CHARACTERS = 10_000_000

@@ -39,14 +39,47 @@ class Records:
 
 def json_records(file: TextFile) -> Records:
     """One document, or one on each line: people use either under either name."""
+    if _opens_a_list(file):
+        return Records(_JsonList(file), "item")
     if _has_json_lines(file):
         return Records(_JsonLines(file), "line")
-    if _is_large(file) and _opens_a_list(file):
-        return Records(_JsonList(file), "item")
     document = _document(file)
+    document = _by_rows(document) or document
     document, notices = _unwrap(document) if isinstance(document, dict) else (document, [])
     entries = document if isinstance(document, list) else [document]
     return Records(list(enumerate(entries, 1)), "item", notices)
+
+
+def _by_rows(table: object) -> list[dict[Any, object]] | None:
+    """The records of a table that is laid out by columns, as pandas, MLflow and Ragas write one."""
+    if not isinstance(table, Mapping) or len(table) < 2:
+        return None
+    names, columns = list(table), list(table.values())
+    if table.keys() - {"index"} == {"columns", "data"}:
+        names, rows = table["columns"], table["data"]
+        fit = _are_lists([names, rows]) and _are_lists(rows) and _are_texts(names)
+        if not fit or any(len(row) != len(names) for row in rows):
+            return None
+        return [dict(zip(names, row, strict=True)) for row in rows]
+    if all(isinstance(one, Mapping) and list(one) == list(columns[0]) for one in columns):
+        numbered = all(str(key).isdecimal() for key in columns[0])
+        columns = [list(one.values()) for one in columns] if numbered else columns
+    if not _are_lists(columns) or len(set(map(len, columns))) > 1:
+        return None
+    # One record's values may all be lists too, such as its messages and its references.
+    is_nested = any(isinstance(cell, Mapping) and "role" in cell for c in columns for cell in c)
+    is_wrapper = any(heading_key(str(name)) in _LIST_KEYS for name in names)
+    if is_nested or is_wrapper or not any(map(_are_texts, columns)):
+        return None
+    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def _are_lists(values: Iterable[object]) -> bool:
+    return all(isinstance(value, list) for value in values)
+
+
+def _are_texts(values: Iterable[object]) -> bool:
+    return all(isinstance(value, str) for value in values)
 
 
 def _document(file: TextFile) -> Any:
@@ -203,9 +236,12 @@ def _drained(rows: list[Row]) -> Iterator[Row]:
 
 
 def python_records(rows: object) -> Iterable[object]:
-    """A pandas, Polars or Arrow table, as its rows. Anything else is taken to be rows already."""
+    """A DataFrame, an Arrow table or a dict of columns, as its rows. Anything else is rows."""
     frame: Any = rows
     if hasattr(frame, "itertuples"):
+        if frame.columns.nlevels > 1:  # As a pivot by rater and criterion gives.
+            joined = (".".join(filter(None, map(str, levels))) for levels in frame.columns)
+            frame = frame.set_axis(list(joined), axis="columns")
         if any(name is not None and name not in frame.columns for name in frame.index.names):
             frame = frame.reset_index()
         if frame.columns.has_duplicates:
@@ -215,7 +251,7 @@ def python_records(rows: object) -> Iterable[object]:
     for method in ("to_dicts", "to_pylist"):
         if hasattr(frame, method):
             return list(getattr(frame, method)())
-    return frame  # type: ignore[no-any-return]
+    return _by_rows(frame) or frame
 
 
 class _Headings:

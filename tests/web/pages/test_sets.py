@@ -30,7 +30,7 @@ def test_an_upload_shows_how_it_was_read(client):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.csv", b"id,response,human_grade\n1,Hi,4\n2,Ho,7\n", "a.csv, row 3: human_grade: '7'"),
+        ("a.csv", b"id,response,human_grade\n1,Hi,4\n2,Ho,17\n", "a.csv, row 3: human_grade: '17'"),
         ("a.csv", b"colour,size\nred,4\n", "a.csv: the headings are 'colour', 'size'"),
         ("a.pdf", b"%PDF-1.7", ".pdf files are not read"),
         ("..\\../a.xlsx", b"PK\x03\x04 cut off", "a.xlsx:"),
@@ -67,7 +67,7 @@ def test_cases_are_added_edited_and_removed(client, workspace):
     ("cells", "message"),
     [
         ({"id": "c2"}, "Another case has the id 'c2'"),
-        ({"passing_grade": "9"}, "Passing grade: '9' is not a grade"),
+        ({"passing_grade": "19"}, "Passing grade: '19' is not a grade"),
         ({"type": "topic_match"}, "This topic match case needs its expected topic."),
         ({"type": "multi_turn"}, "changed in the file"),
         ({"utterance": "", "response": " "}, "needs an utterance or a response"),

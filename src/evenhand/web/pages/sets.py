@@ -87,6 +87,7 @@ def show_set(
         page=page,
         more=page * PAGE_SIZE < stored.size,
         unanswered=any(one.startswith(keeping.UNANSWERED) for one in stored.reading.notices),
+        left_out=any(one.startswith(keeping.LEFT_OUT) for one in stored.reading.notices),
         just_read=reading and page == 1,
     )
 

@@ -20,6 +20,7 @@ from evenhand.workflows.project.opening import WorkspaceLike, opened
 
 LONGEST_NAME = 200
 UNANSWERED = "Some cases cannot be graded"
+LEFT_OUT = "The set leaves out"
 _IN_A_RUN = "Fill them in or leave them out; otherwise each is an error, unless an agent is asked."
 SAMPLE_NAME = "Sample (model-labelled)"
 
@@ -43,7 +44,7 @@ def add_set(
         which = f"{counted(len(blank), 'row')} with no response ({listed(blank.values())})"
         if answered_only:
             read = replace(read, cases=[case for case in read.cases if case.id not in blank])
-        said = f"Left out {which}." if answered_only else f"{UNANSWERED}: {which}. {_IN_A_RUN}"
+        said = f"{LEFT_OUT} {which}." if answered_only else f"{UNANSWERED}: {which}. {_IN_A_RUN}"
         read.notices.insert(0, said)
     with opened(workspace) as store, store.writing() as db:
         return sets.add(db, name, Origin.of(read), _numbered(read))
