@@ -117,6 +117,7 @@ def test_a_returned_transcript_is_not_echoed():
         (lambda q: 1 / 0, r"ZeroDivisionError: division by zero \(test_function.py, line"),
         (lambda q: sys.exit(1), "SystemExit"),
         (lambda q: next(iter(())), "StopIteration"),
+        (lambda q: iter([{"content": "Hi"}]), "yielded dict, not text"),
         (lambda q: None, "empty"),
         (lambda q: " \n", "empty"),
         (lambda q: object(), "object, not text"),

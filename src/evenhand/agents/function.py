@@ -116,14 +116,22 @@ class _Stream:
     def __init__(self, allowed: float) -> None:
         self.text = io.StringIO()
         self._deadline = time.monotonic() + allowed
+        self._fault = ""
 
-    def take(self, piece: str) -> bool:
+    def take(self, piece: object) -> bool:
         """False when no more is wanted."""
+        if not isinstance(piece, str):
+            self._fault = (
+                f"The agent yielded {type(piece).__name__}, not text. "
+                "Yield pieces of text, or return a list of messages."
+            )
+            return False
         self.text.write(piece)
         return self.text.tell() <= LONGEST_REPLY and time.monotonic() < self._deadline
 
     def cut_short(self) -> Exception:
-        return AgentError(TOO_LONG) if self.text.tell() > LONGEST_REPLY else TimeoutError()
+        fault = TOO_LONG if self.text.tell() > LONGEST_REPLY else self._fault
+        return AgentError(fault) if fault else TimeoutError()
 
 
 def _call(call: Callable[[], Any], allowed: float) -> Any:

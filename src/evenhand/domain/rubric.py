@@ -78,6 +78,12 @@ class Example(_Part):
         )
 
     @property
+    def opening(self) -> str:
+        """The words that stand for it in a list: of a conversation, the user's first."""
+        asked = (turn.text for turn in self.turns if turn.role == "user")
+        return next(asked, self.utterance or self.response)
+
+    @property
     def words(self) -> tuple[str, ...]:
         """Two examples with the same are one."""
         texts = [turn.text for turn in self.turns] or [self.utterance, self.response]

@@ -51,7 +51,7 @@ def _parts(rubric: Rubric) -> dict[str, str]:
     # Named by their words, so that removing one does not make all the later ones differ.
     uses: Counter[str] = Counter()
     for example in rubric.examples:
-        name = f'example "{_opening(example.utterance or example.response)}"'
+        name = f'example "{_opening(example.opening)}"'
         uses[name] += 1
         parts[name if uses[name] == 1 else f"{name} ({uses[name]})"] = _example(example)
     if rubric.correction:

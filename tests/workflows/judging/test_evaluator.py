@@ -113,6 +113,22 @@ def test_an_agents_messages_are_graded_with_its_tool_calls(judge_server):
     assert shown == ["Sell.", "Boots?", "stock", "3", "We have three."]
 
 
+def test_calls_may_stand_beside_a_text_and_hold_their_results(judge_server):
+    call = {"type": "tool_call", "tool_call_id": "c", "name": "stock", "tool_result": 3}
+    Evaluator(RUBRIC, judge="openai:m")(query="Boots?", response="Three.", tool_calls=[call])
+    names = ("2-tool-call", "3-result-of-turn-2", "4-response")
+    shown = [judge_server.requests[0].part(f"turn-{name}") for name in names]
+    assert shown == ["stock", "3", "Three."]
+
+
+def test_what_the_judge_does_not_see_is_a_warning(judge_server):
+    parts = [{"type": "text", "text": "These?"}, {"type": "image_url", "image_url": {}}]
+    with pytest.warns(UserWarning, match=r"images \(1\)"):
+        Evaluator(RUBRIC, judge="openai:m")(
+            query=[{"role": "user", "content": parts}], response="No."
+        )
+
+
 def test_a_whole_conversation_is_graded_however_it_ends(judge_server):
     said = [("user", "Boots?"), ("assistant", "Yes."), ("user", "Thanks.")]
     messages = [{"role": role, "content": text} for role, text in said]

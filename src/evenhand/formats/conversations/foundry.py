@@ -12,7 +12,9 @@ def read_call(part: Object, transcript: Transcript) -> None:
 
 
 def read_result(part: Object, message: Object, transcript: Transcript) -> None:
-    """The call's id stands on the message, not on the part."""
+    """The call's id stands on the message, not on the part. A call may hold its own result."""
+    if part.get("type") == "tool_call":
+        read_call(part, transcript)
     transcript.result(
         part["tool_result"],
         part.get("tool_call_id") or message.get("tool_call_id"),

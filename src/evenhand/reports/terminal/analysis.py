@@ -67,7 +67,9 @@ def suggested(found: Examples) -> RenderableType:
 
 
 def _examples(cases: Sequence[ExampleCase], scale: Scale) -> Table:
-    table = plain_table("Case", "Label", "Grade", "Marked", "Response", fill="Response")
+    are_conversations = all(one.example.turns for one in cases)
+    words = "First message" if are_conversations else "Response"
+    table = plain_table("Case", "Label", "Grade", "Marked", words, fill=words)
     for one in cases:
         example = one.example
         table.add_row(
@@ -75,7 +77,7 @@ def _examples(cases: Sequence[ExampleCase], scale: Scale) -> Table:
             Text(example.label, "green" if example.label == "good" else "red"),
             "" if example.grade is None else scale.show(example.grade),
             "yes" * one.marked,
-            clipped(example.response),
+            clipped(example.opening if are_conversations else example.response),
         )
     return table
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 from rich.text import Text
 
+from evenhand.domain.conversation import Scope
 from evenhand.domain.round import Kind
 from evenhand.domain.wording import counted, listed
 from evenhand.reports.terminal.agreement import shares_table
@@ -25,9 +26,11 @@ _MOST_LISTED = 15
 
 
 def render_overview(overview: RoundOverview) -> RenderableType:
-    table = plain_table("Case", "Response", fill="Response")
+    are_whole = all(one.scope is Scope.CONVERSATION for one in overview.responses)
+    words = "First message" if are_whole else "Response"
+    table = plain_table("Case", words, fill=words)
     for one in overview.responses[:_MOST_LISTED]:
-        table.add_row(clipped(one.case), clipped(one.response))
+        table.add_row(clipped(one.case), clipped(one.utterance if are_whole else one.response))
     if (unlisted := len(overview.responses) - _MOST_LISTED) > 0:
         table.add_row("", f"and {unlisted:,} more")
     number = overview.round
@@ -67,6 +70,8 @@ def render_compared(item: ComparedItem, *, brief: bool = True) -> RenderableType
     title = heading(f"Case {one_line(item.case, 60)}", item.criterion + intended)
     lines: list[RenderableType] = [BLANK, title]
     said = {"Utterance": item.utterance, "Response": item.response}
+    if item.turns and item.scope is Scope.CONVERSATION:
+        said = {"First message": item.utterance}
     if item.turns and not brief:
         lines.append(render_chat(item.turns, item.scope))
     else:

@@ -18,7 +18,7 @@ from evenhand.workflows.grading import blindness
 from evenhand.workflows.refinement.marks import mark_examples, unmark_response
 from evenhand.workflows.refinement.proposals import list_proposals
 from evenhand.workflows.refinement.verbs import refine
-from evenhand.workflows.refinement.viewing import outlook_of
+from evenhand.workflows.refinement.viewing import lesson_responses, outlook_of
 from evenhand.workflows.results.heading import RunHeading
 
 router = APIRouter()
@@ -43,6 +43,7 @@ def analysis(visit: MakerVisit, number: int, rubric: str = "") -> Response:
         run=run,
         version=version,
         outlook=outlook,
+        responses=outlook and lesson_responses(visit.store, outlook),
         obstacle=obstacle,
         stopped=job and job.error,
         proposers=[(spec, spec) for spec in _proposers(visit)],

@@ -5,6 +5,7 @@ import re
 import threading
 import warnings
 import weakref
+from collections import Counter
 from concurrent.futures import Future
 from contextlib import nullcontext, suppress
 from pathlib import Path
@@ -18,8 +19,9 @@ from evenhand.domain.response import Response
 from evenhand.domain.rubric import Rubric
 from evenhand.domain.written_grade import given_grade
 from evenhand.formats.cells import passages
-from evenhand.formats.conversations.loose_json import decoded
+from evenhand.formats.conversations.loose_json import decoded, objects
 from evenhand.formats.conversations.messages import last_exchange, messages_in
+from evenhand.formats.conversations.transcript import LeftOut, left_out_notes
 from evenhand.formats.json_text import cell_text
 from evenhand.judges.protocol import Judge
 from evenhand.judges.registry import open_judge
@@ -71,13 +73,18 @@ class Evaluator:
         context: Any = None,
         ground_truth: Any = None,
         conversation: Any = None,
+        tool_calls: Any = None,
     ) -> dict[str, Any]:
         """The grade, under keys like those of Foundry's own evaluators.
 
         The rubric's scope says whether a conversation is graded whole, or by its last answer.
         Raises EvenhandError where there is no grade.
         """
-        graded = _response(query, response, context, ground_truth, conversation)
+        asked = _messages(query, "user")
+        if not isinstance(response, list):  # Beside a text, Foundry lists the calls apart.
+            calls = [call | {"type": "tool_call"} for call in objects(decoded(tool_calls))]
+            asked = [*asked, {"role": "assistant", "content": calls}]
+        graded = _response(asked, response, context, ground_truth, conversation)
         if fault := nothing_to_grade(graded, self._rubric.scope):
             raise EvenhandError(fault)
         question = question_about(graded, self._rubric, self._form)
@@ -117,13 +124,16 @@ class _Desk:
         self._loop.close()
 
 
-def _response(query: Any, answer: Any, context: Any, truth: Any, conversation: Any) -> Response:
+def _response(
+    asked: list[Any], answer: Any, context: Any, truth: Any, conversation: Any
+) -> Response:
     """Read as the same row would be in a file."""
+    left_out: LeftOut = Counter()
     try:
-        parts = last_exchange([*_messages(query, "user"), *_messages(answer, "assistant")])
+        parts = last_exchange([*asked, *_messages(answer, "assistant")], left_out)
         said = parts
         if messages_in(conversation) or (cell_text(conversation) and not cell_text(answer)):
-            said = last_exchange(decoded(conversation))
+            said = last_exchange(decoded(conversation), left_out)
             said |= {name: parts[name] for name in ("utterance", "response") if parts[name]}
         said["context"] = passages(cell_text(context)) or said["context"] or None
         said["response"] = said["response"] or ("" if answer == "" else None)
@@ -135,6 +145,8 @@ def _response(query: Any, answer: Any, context: Any, truth: Any, conversation: A
             "The row has no response. Give it `response`, or a `conversation` in which the "
             "assistant answers; evaluator_config maps columns that have other names."
         )
+    for note in left_out_notes(left_out):
+        warnings.warn(note, stacklevel=3)
     return response_of(case, reply)
 
 

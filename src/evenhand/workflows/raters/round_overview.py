@@ -6,6 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
+from evenhand.domain.conversation import Scope
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix
 from evenhand.domain.round import Kind, Round
@@ -19,6 +20,7 @@ class ChosenResponse:
     case: str
     utterance: str
     response: str
+    scope: Scope = Scope.RESPONSE
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +65,7 @@ def overview_of(db: Connection, round: Round) -> RoundOverview:
                 case=texts[key].case,
                 utterance=versions[version].rubric.asked_in(texts[key]),
                 response=texts[key].text,
+                scope=versions[version].rubric.scope,
             )
             for key, version in keys.items()
         ),

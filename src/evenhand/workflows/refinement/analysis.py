@@ -7,6 +7,7 @@ from itertools import zip_longest
 from statistics import fmean
 
 from evenhand.domain.alignment import is_offset
+from evenhand.domain.rubric import Rubric
 from evenhand.domain.scale import Scale
 from evenhand.domain.wording import counted
 from evenhand.workflows.refinement.evidence import Evidence, GradedCase
@@ -52,7 +53,7 @@ class Analysis:
 
 
 def analysis_of(evidence: Evidence) -> Analysis:
-    cases, scale = evidence.cases, evidence.scale
+    cases, scale, rubric = evidence.cases, evidence.scale, evidence.version.rubric
     lenient = sum(case.grade > case.human for case in cases)
     strict = sum(case.grade < case.human for case in cases)
     major = sum(case.gap > 1 for case in cases)
@@ -72,7 +73,7 @@ def analysis_of(evidence: Evidence) -> Analysis:
         mean_gap=mean_gap,
         boundaries=boundaries,
         summary=f"Of {counted(len(cases), 'case')}, the judge {errors}".strip(),
-        lessons=tuple(map(_lesson, _most_instructive(cases)[:_LESSONS])),
+        lessons=tuple(_lesson(case, rubric) for case in _most_instructive(cases)[:_LESSONS]),
     )
 
 
@@ -108,11 +109,11 @@ def _patterns(mean_gap: float, boundaries: Sequence[Boundary], scale: Scale) -> 
         )
 
 
-def _lesson(case: GradedCase) -> Lesson:
+def _lesson(case: GradedCase, rubric: Rubric) -> Lesson:
     return Lesson(
         case=case.response.case,
         response_key=case.key,
-        utterance=case.response.utterance,
+        utterance=rubric.asked_in(case.response),
         response=case.response.text,
         grade=case.grade,
         rationale=case.rationale,

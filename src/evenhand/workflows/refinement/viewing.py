@@ -21,6 +21,11 @@ def moved_responses(store: Workspace, shown: Refinement) -> dict[str, Response]:
         return responses.load(db, keys)
 
 
+def lesson_responses(store: Workspace, outlook: Outlook) -> dict[str, Response]:
+    with store.reading() as db:
+        return responses.load(db, {one.response_key for one in outlook.analysis.lessons})
+
+
 def history_of(store: Workspace, name: str) -> AlignmentHistory:
     with store.reading() as db:
         versions = stored_history(db, name)
