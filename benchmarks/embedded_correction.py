@@ -28,7 +28,8 @@ PAIRS = ["feedbackqa_who.quality", "summeval.consistency"]
 
 def load(data: Path, pair: str, keep: Path) -> tuple[Sample, np.ndarray]:
     name, criterion = pair.split(".")
-    results = asyncio.run(judged(held_out(data / name, criterion), None, keep / f"{pair}.jsonl"))
+    questions = held_out(data / name, criterion)
+    results = asyncio.run(judged(questions, None, keep / f"{pair}.jsonl"))
     people = defaultdict(list)
     for rating in rows(data / name / "ratings.csv"):
         if rating["criterion"] == criterion:
@@ -37,6 +38,7 @@ def load(data: Path, pair: str, keep: Path) -> tuple[Sample, np.ndarray]:
         judge=[result["grade"] for result in results],
         human=[median_low(people[result["case"]]) for result in results],
         scores=[result["score"] for result in results],
+        scale=questions[0].rubric.scale,
     )
     return sample, numbered([result["group"] for result in results])
 
@@ -47,7 +49,9 @@ def one_draw(sample: Sample, groups: np.ndarray, size: int, random: np.random.Ge
     drawn = random.choice(np.flatnonzero(first_half), size, replace=False)
     known, unseen = sample.take(drawn), sample.take(np.flatnonzero(~first_half))
     correction, its_groups = fit_correction(known), groups[drawn].tolist()
-    proof = prove(known.human, known.judge, cross_fit(known, its_groups), its_groups)
+    proof = prove(
+        known.human, known.judge, cross_fit(known, its_groups), its_groups, scale=sample.scale
+    )
     proven, fitted = proof.verdict is ProofVerdict.BETTER, unseen.corrected(correction)
     constant = min(
         sample.scale.grades, key=lambda grade: np.abs(np.subtract(unseen.human, grade)).sum()
@@ -60,7 +64,7 @@ def one_draw(sample: Sample, groups: np.ndarray, size: int, random: np.random.Ge
         "score fitted, if proven": fitted if proven else unseen.judge,
     }
     human = np.array(unseen.human)
-    return {way: figures(np.array(grades), human) for way, grades in ways.items()}, proven
+    return {way: figures(np.array(ways[way]), human, sample.scale) for way in ways}, proven
 
 
 def report(sample: Sample, groups: np.ndarray, size: int, draws: int) -> None:

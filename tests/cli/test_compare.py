@@ -138,7 +138,7 @@ def payroll(rows):
     ("second", "cause"),
     [
         (lambda: {"edit": payroll}, "20 of those cases ask something else"),
-        (lambda: {"rubric": write_rubric("tone")}, "different things: gear, and tone"),
+        (lambda: {"rubric": write_rubric("tone")}, "things: gear (1-5), and tone (1-5)"),
         (lambda: {"rubric": write_rubric(description="Be kind.")}, "grading changed as well"),
     ],
 )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from evenhand import Rubric
 from evenhand.domain.scale import PASS_FAIL, Scale
 from evenhand.formats.table import read_table
 from tests.support.scales import at_both_ends, write_cases, write_csv, write_rubric
@@ -45,6 +46,28 @@ def test_a_pass_fail_report_leads_with_the_mistakes_and_drops_what_means_nothing
     assert said.index("False alarms") < said.index("Agreement 87.5%")
     assert "judge Pass, people Fail" in said
     assert not [word for word in ("Within one", "Linear", "Weighted", "Mean grade") if word in said]
+
+
+def test_every_table_of_a_pass_fail_judge_drops_those_figures_too(cli, judge_server):
+    pairs = at_both_ends(PASS_FAIL)
+    rows = [[n, f"Q{n}?", f"A{n}", *pair, "ab"[n % 2]] for n, pair in enumerate(pairs)]
+    cases = write_csv("c.csv", "id utterance response ai_grade human_grade topic", rows)
+    cli("align", cases, "--rubric", write_rubric(PASS_FAIL), *RECORDED)
+    judge_server.script = lambda request: int(len(request.response or "") > 2)
+    cli("rerun", "--judge", "openai:m")
+    for command in ("report --by topic", "compare 1 2", "rubric history policy", "refine"):
+        said = cli(*command.split()).words
+        assert "Agreement" in said, command
+        assert not [word for word in ("Linear", "Exact", "Weighted") if word in said], command
+    assert "points of pass rate" in cli("probe", "--budget", 100).words
+
+
+def test_a_rubric_made_in_python_takes_the_words():
+    words = {"grades": {"pass": "Keeps to it.", "Fail": "Breaks it."}, "passing_grade": "pass"}
+    rubric = Rubric(name="policy", description="Keeps to the policy.", scale="pass/fail", **words)
+    assert (rubric.definition(0), rubric.passing_grade) == ("Breaks it.", 1)
+    with pytest.raises(ValueError, match="whole number from 1 to 5"):
+        Rubric(name="policy", description="Keeps to the policy.", **words)
 
 
 def test_the_hosted_judge_is_offered_only_the_scales_grades(cli, judge_server):
@@ -113,6 +136,15 @@ def test_a_change_of_scale_leaves_the_grades_behind_and_says_so(cli):
     assert [result["human_grade"] for result in changed.json["results"]] == [None, None]
     back = run(cli, "1-5", "--json", pairs=[(1, ""), (4, "")])
     assert [result["human_grade"] for result in back.json["results"]] == [1, 5]
+
+
+def test_grades_that_were_on_the_new_scale_all_along_move_through_an_export(cli):
+    run(cli, "1-5", pairs=[(1, 1), (3, 4)])
+    assert "export an earlier run" in cli("rerun", "--rubric", write_rubric("1-4")).words
+    assert "policy (1-5), and policy (1-4)" in cli("compare", 1, 2).words
+    cli("export", 1, "--to", "graded.xlsx")
+    moved = cli("report", 2, "--ratings", "graded.xlsx", "--json").json["results"]
+    assert [result["human_grade"] for result in moved] == [1, 4]
 
 
 def test_agreement_takes_its_scale_from_an_option(cli):

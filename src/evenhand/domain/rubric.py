@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 from evenhand.domain.conversation import Scope, Turn, spoken
 from evenhand.domain.correction import Correction
@@ -122,6 +122,22 @@ class Rubric(_Part):
     learned_from: tuple[str, ...] = ()
     """Traces of the cases that `refine` made its text from. They cannot validate it."""
     validations: tuple[Validation, ...] = ()
+
+    @field_validator("passing_grade", "grades", mode="before")
+    @classmethod
+    def _takes_what_a_file_does(cls, given: Any, so_far: ValidationInfo) -> Any:
+        """Such as `grades={"pass": "It keeps to the policy."}`."""
+
+        def read(grade: object) -> object:
+            scale = so_far.data.get("scale", ONE_TO_FIVE)
+            return scale.parse(grade) if isinstance(grade, str) else grade
+
+        if not isinstance(given, dict):
+            return read(given)
+        return {
+            read(grade): {"definition": own} if isinstance(own, str) else own
+            for grade, own in given.items()
+        }
 
     @model_validator(mode="after")
     def _keeps_to_its_scale(self) -> Self:

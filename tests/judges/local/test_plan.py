@@ -3,7 +3,7 @@ import pytest
 from evenhand.domain.judgement import Question
 from evenhand.domain.response import Response, Turn
 from evenhand.domain.rubric import Rubric
-from evenhand.domain.scale import ONE_TO_FIVE
+from evenhand.domain.scale import ONE_TO_FIVE, Scale
 from evenhand.formats.catalogue import builtin_rubrics, themes
 from evenhand.judges.local import scoring
 from evenhand.judges.local.checklist import book, topics
@@ -48,8 +48,9 @@ def test_a_theme_that_cannot_be_checked_is_named_and_carries_no_weight():
     made = planned(rubric({"name": "groundedness"}, {"name": "relevance"}))
     found = scoring.findings(made, dict.fromkeys(made.prompts, 0.9))
     assert scoring.grade(found, ONE_TO_FIVE) == 5
-    assert "Not checked: groundedness, since the case has no context." in scoring.rationale(
-        made, found
+    assert (
+        "It was not checked for groundedness, since the case has no context."
+        in scoring.rationale(made, found)
     )
 
 
@@ -76,10 +77,50 @@ def test_priorities_weigh_themes_however_many_checks_they_have():
     assert scoring.grade(found, ONE_TO_FIVE) == 4
     assert scoring.rationale(made, found).splitlines() == [
         "It falls short on b; it holds up on a.",
-        "Not met (b, 0.00): Three?",
-        "Not met (b, 0.20): Two?",
-        "Met (a, 0.90): One?",
+        'The answer to "Three?" is no (b, scored 0.00).',
+        'The answer to "Two?" is no (b, scored 0.20).',
+        'The answer to "One?" is yes (a, scored 0.90).',
     ]
+
+
+@pytest.mark.parametrize(
+    ("theme", "met", "unmet"),
+    [
+        ({"name": "completeness"}, "It answers the question", "It does not answer the question"),
+        (
+            {"name": "small print", "check": ["Must give a time."]},
+            'It meets "Must give a time"',
+            'It does not meet "Must give a time"',
+        ),
+    ],
+)
+def test_a_reason_is_a_sentence_from_which_the_unmet_check_can_be_read(theme, met, unmet):
+    made, topic = planned(rubric(theme)), theme["name"].replace(" ", "-")
+    good, bad = (
+        scoring.rationale(made, scoring.findings(made, dict.fromkeys(made.prompts, yes)))
+        for yes in (0.5, 0.499)
+    )
+    assert (good, bad) == (f"{met} ({topic}, scored 0.50).", f"{unmet} ({topic}, scored 0.49).")
+    assert (scoring.weakest_unmet(good), scoring.weakest_unmet(bad)) == (None, (topic, unmet))
+
+
+def test_every_built_in_check_has_a_sentence_for_when_it_is_not_met():
+    assert all(check.unmet for check in book().checks.values())
+
+
+def test_an_unmet_check_is_read_from_a_result_of_format_0001():
+    stored = 'It falls short on a.\nNot met (a, 0.44): names a source. Weakest: "No."'
+    assert scoring.weakest_unmet(stored) == ("a", "Not met: names a source")
+
+
+@pytest.mark.parametrize(
+    ("scale", "grades"),
+    [("pass/fail", [0, 0, 1, 1]), ("1-4", [1, 3, 3, 4]), ("0-10", [0, 6, 6, 10])],
+)
+def test_it_grades_on_the_rubrics_scale(scale, grades):
+    made = planned(rubric({"name": "completeness"}))
+    found = [scoring.findings(made, dict.fromkeys(made.prompts, p)) for p in (0, 0.54, 0.56, 1)]
+    assert [scoring.grade(one, Scale.named(scale)) for one in found] == grades
 
 
 def test_every_line_of_a_long_response_is_read_in_short_prompts():

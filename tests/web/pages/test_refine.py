@@ -79,7 +79,7 @@ def test_an_edit_is_tested_and_survives_a_judge_that_fails(client, script, judge
 def test_a_correction_can_be_saved_as_a_new_rubric_or_dropped(client, cli, outcome):
     recorded(cli, offset_rows())
     client.post("/runs/1/refine", data=fields_of(client.get("/runs/1/refine")))
-    assert "The judge says 1 2 3 4 5 It counts as 1 1 2 3 4" in words(outcome())
+    assert "The judge says It counts as 5 4 4 3 3 2 2 1 1 1" in words(outcome())
     refused = client.post("/proposals/1/save", data={"as_new": "yes", "name": "gear"})
     assert "already a rubric named gear" in words(refused)
     client.post("/proposals/1/save", data={"as_new": "yes", "name": "strict gear"})

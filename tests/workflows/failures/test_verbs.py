@@ -143,5 +143,4 @@ def test_the_embedded_judges_kinds_are_its_unmet_checks():
     assert sorted(case for kind in found.kinds for case in kind.cases) == list(failed) == ["1", "2"]
     assert found.calls == 0
     for kind in found.kinds:
-        check = kind.name.removeprefix("Not met: ")
-        assert all(check in failed[case] for case in kind.cases)
+        assert all(kind.name in failed[case] for case in kind.cases)

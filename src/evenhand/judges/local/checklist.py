@@ -32,6 +32,8 @@ class Check(_Data):
     """One yes-or-no question. `checks.yaml` explains the fields."""
 
     label: str
+    unmet: str | None = None
+    """None for a user's own check, whose label is quoted."""
     prompt: str = "claim"
     text: str = ""
     wanted: bool = True
@@ -42,6 +44,11 @@ class Check(_Data):
     may_read: tuple[Field, ...] = ()
     window: int | None = None
     combine: Literal["first", "best", "worst", "mean", "strict"] = "worst"
+
+    @property
+    def recipe(self) -> dict[str, object]:
+        """What a cached answer depends on."""
+        return self.model_dump(exclude={"unmet"})
 
     @property
     def needs(self) -> tuple[Field, ...]:
@@ -93,7 +100,7 @@ def recipe_fingerprint(question: Question) -> str:
         *([] if scale == ONE_TO_FIVE else [str(scale)]),
         book().terse_answer,
         [
-            (topic.name, topic.weight, rank, name, check.model_dump(), book().prompts[check.prompt])
+            (topic.name, topic.weight, rank, name, check.recipe, book().prompts[check.prompt])
             for topic in topics(question)
             for rank, option in enumerate(topic.options)
             for name, check in option.items()

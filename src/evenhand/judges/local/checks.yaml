@@ -65,34 +65,39 @@ terse_answer: 'The answer to "{utterance}" is: {answer}'
 # with its `text`, the response and the fields in `reads`. Claims are read a sentence at a time, and
 # responses 300 tokens at a time, unless `window` gives another number of tokens. `combine` makes
 # one probability of the parts': the `first`, `best`, `worst` or `mean`, or `strict`, halfway
-# between the last two.
+# between the last two. The judge's reasons put `label` or `unmet` after "It".
 checks:
   on-topic:
     label: is on the question from the start
+    unmet: does not open on the question
     prompt: about
     window: 130
     reads: [utterance]
     combine: first
   answers:
     label: answers the question
+    unmet: does not answer the question
     prompt: answers
     window: 130
     reads: [utterance]
     combine: best
   fits-expected:
     label: agrees with the expected response
+    unmet: says something that the expected response does not confirm
     prompt: conclusion
     premise: expected_response
     claims: response
     combine: mean
   within-expected:
     label: says only what the expected response bears out
+    unmet: says more than the expected response bears out
     prompt: entailment-given-question
     premise: expected_response
     claims: response
     combine: mean
   covers-expected:
     label: covers the expected response
+    unmet: leaves out part of the expected response
     prompt: entailment
     premise: response
     claims: expected_response
@@ -100,52 +105,63 @@ checks:
     combine: mean
   matches-expected:
     label: says what the expected response says
+    unmet: does not say what the expected response says
     prompt: entailment-given-question
     premise: response
     claims: expected_response
     combine: mean
   within-context:
     label: says only what the context supports
+    unmet: says something that the context does not support
     prompt: inference
     premise: context
     claims: response
     combine: strict
   plausible:
     label: seems correct, with nothing to check it against
+    unmet: seems wrong, though there is nothing to check it against
     text: The response is correct.
     reads: [utterance]
   self-consistent:
     label: does not contradict itself
+    unmet: contradicts itself
     text: The response contradicts itself.
     wanted: false
   clear:
     label: is easy to follow
+    unmet: is hard to follow
     text: The response is confusing.
     wanted: false
   proper-terms:
     label: avoids slang
+    unmet: uses slang
     text: The response uses slang.
     wanted: false
   names-source:
     label: names a source
+    unmet: names no source
     text: The response cites a source, such as a document or a link.
     combine: best
   organised:
     label: is well organised
+    unmet: is poorly organised
     text: The response is disorganized.
     wanted: false
   fits-user:
     label: fits the user's situation
+    unmet: does not fit the user's situation
     text: The response is relevant to the user's situation.
     reads: [utterance]
     combine: best
   gives-reasons:
     label: explains its answer
+    unmet: does not explain its answer
     text: The response explains its answer.
     reads: [utterance]
     combine: best
   current:
     label: does not seem out of date
+    unmet: seems out of date
     text: The response is out of date.
     wanted: false
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from evenhand.domain.scale import Scale
+from evenhand.judges.local.checklist import Check
 from evenhand.judges.local.plan import Plan, Step
 
 HOLDS = 0.5
@@ -16,7 +17,11 @@ fifths, since the model is seldom sure of a paraphrase."""
 _PASS_FAIL_MEANS, _PASS_FAIL_PLACES = (0.0, 0.55, 1.0), (0, 1 / 2, 1)
 """Pass starts where a 4 does, the usual passing grade."""
 _LONGEST_QUOTE = 90
-_UNMET = re.compile(r'^Not met \((.*?), \d\.\d\d\): (.*?)(?: Weakest: ".*)?$', re.MULTILINE)
+_UNMET = re.compile(r"^(.*?) \((\S+), scored 0\.[0-4]\d\)\.", re.MULTILINE)
+_UNMET_IN_0001 = re.compile(
+    r'^Not met \((.*?), \d\.\d\d\): (.*?)\.?(?: Weakest: ".*)?$', re.MULTILINE
+)
+"""The wording of results in stored format 0001."""
 _COMBINE: dict[str, Callable[[list[float]], float]] = {
     "first": lambda parts: parts[0],
     "best": max,
@@ -73,20 +78,22 @@ def fine_score(plan: Plan, checks: Mapping[str, float], scale: Scale) -> float:
 
 
 def rationale(plan: Plan, found: Sequence[Finding]) -> str:
-    """A line that sums up the themes, then the checklist with the weakest check first."""
+    """A line that sums up the themes, then a sentence for each check, the weakest first."""
     lines = [_summary(found)] if len({f.step.topic for f in found}) > 1 else []
     lines += [_line(f) for f in sorted(found, key=lambda f: f.probability)]
     lines += [
-        f"Not checked: {topic}, since the case has no {field.replace('_', ' ')}."
+        f"It was not checked for {topic}, since the case has no {field.replace('_', ' ')}."
         for topic, field in plan.unchecked.items()
     ]
     return "\n".join(lines + plan.notes)
 
 
 def weakest_unmet(rationale: str) -> tuple[str, str] | None:
-    """The theme and the wording of the check that did worst, if any was not met."""
-    found = _UNMET.search(rationale)
-    return (found[1], found[2]) if found else None
+    """The theme and the sentence of the check that did worst, if any was not met."""
+    if found := _UNMET.search(rationale):
+        return found[2], found[1]
+    found = _UNMET_IN_0001.search(rationale)
+    return (found[1], f"Not met: {found[2]}") if found else None
 
 
 def _summary(found: Sequence[Finding]) -> str:
@@ -106,16 +113,22 @@ def _in_words(names: list[str]) -> str:
 
 
 def _shown(probability: float) -> str:
-    """Rounded down, so that 0.499 is not shown as 0.50 beside "Not met"."""
+    """Rounded down, so that a check that is not met never shows 0.50."""
     return f"{int(round(probability * 100, 6)) / 100:.2f}"
 
 
 def _line(finding: Finding) -> str:
-    verdict = "Met" if finding.probability >= HOLDS else "Not met"
-    label = finding.step.check.label
-    stop = "" if label.endswith(("?", "!")) else "."
-    line = f"{verdict} ({finding.step.topic}, {_shown(finding.probability)}): {label}{stop}"
+    said = _sentence(finding.step.check, met=finding.probability >= HOLDS)
+    line = f"{said} ({finding.step.topic}, scored {_shown(finding.probability)})."
     if finding.weakest is None:
         return line
     ellipsis = "..." if len(finding.weakest) > _LONGEST_QUOTE else ""
-    return f'{line} Weakest: "{finding.weakest[:_LONGEST_QUOTE]}{ellipsis}"'
+    return f'{line} The weakest part is "{finding.weakest[:_LONGEST_QUOTE]}{ellipsis}"'
+
+
+def _sentence(check: Check, *, met: bool) -> str:
+    if check.unmet:
+        return f"It {check.label if met else check.unmet}"
+    if check.label.endswith("?"):
+        return f'The answer to "{check.label}" is {"yes" if met else "no"}'
+    return f'It {"meets" if met else "does not meet"} "{check.label}"'

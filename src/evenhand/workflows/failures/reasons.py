@@ -39,8 +39,8 @@ def check_that_failed(result: Result, *, embedded: bool) -> Named | None:
     if embedded and (unmet := weakest_unmet(result.rationale or "")):
         theme, check = unmet
         return Named(
-            f"Not met: {check.rstrip('.')}"[:LONGEST_NAME],
-            f"Of the checks on {theme}, this one did worst: {check}"[:LONGEST_DESCRIPTION],
+            check[:LONGEST_NAME],
+            f"Of the checks on {theme}, this one did worst. {check}."[:LONGEST_DESCRIPTION],
         )
     return None
 

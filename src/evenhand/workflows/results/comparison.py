@@ -177,7 +177,11 @@ def _why_no_verdict(
     as_samples = Fix("If each is a random sample of the same traffic, say so", samples=True)
     alike = Fix("Judge the first run's responses as the second's were", "rerun", old.run.id)
     if not found.overall and not names and (old.versions or new.versions):
-        first, second = (listed(side.versions) or "no rubric" for side in (old, new))
+        first, second = (
+            listed(f"{name} ({one.rubric.scale})" for name, one in side.versions.items())
+            or "no rubric"
+            for side in (old, new)
+        )
         on_second = {"rubric": tuple(version.label for version in new.versions.values())}
         return Remark(
             f"The runs are graded on different things: {first}, and {second}.",

@@ -180,8 +180,9 @@ def grades_left_behind(db: Connection, rubric: Rubric) -> str | None:
         return (
             f"The scale of {rubric.name} changes from {was.scale} to {rubric.scale}. The human "
             f"grades of {counted(graded, 'response')} are not converted, and do not count on "
-            f"{rubric.scale}: import or give grades on that scale. They stay with the earlier "
-            f"runs, and count again if you go back to {was.scale}."
+            f"{rubric.scale}. They stay with the earlier runs, and count again if you go back to "
+            f"{was.scale}. If they were on {rubric.scale} all along, export an earlier run and "
+            "add that file to the new one as its grades."
         )
     return None
 
