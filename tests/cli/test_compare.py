@@ -150,6 +150,14 @@ def test_unrelated_runs_get_no_verdict(cli, second, cause):
     assert cause in result["why_no_verdict"]
 
 
+def test_a_kinder_judge_does_not_make_the_agent_better(cli, judge_server):
+    run(cli, [2] * 20)
+    run(cli, [3] * 20, "--judge", "openai:kind")
+    result = compare(cli)
+    assert result["verdict"] == "too_little_evidence"
+    assert "evenhand rerun 1 --judge openai:kind" in result["why_no_verdict"]
+
+
 def test_random_samples_are_weighed_without_pairing_when_told(cli):
     run(cli, [5, 4, 4, 2] * 15)
     run(cli, [4, 2, 2, 1] * 10, edit=payroll)

@@ -209,3 +209,11 @@ def test_a_score_narrows_the_range_of_peoples_pass_rate(cli, monkeypatch, tmp_pa
 
     rows = scored([4.4 if grade == 4 else 3.6 for grade in PEOPLE.values()])
     assert width(rows) < 0.7 * width([row | {"ai_score": ""} for row in rows])
+
+
+def test_peoples_rate_on_pass_fail_has_that_scale_and_no_mean_grade(cli):
+    rows = [row | {"ai_grade": "pass"} for row in cases([5] * 20)]
+    rubric = write_rubric(more="scale: pass/fail")
+    cli("test", write_csv("cases.csv", rows), "--rubric", rubric, "--judge", "recorded")
+    said = cli("spot-check", "--grade", input="pass\n\nfail\n\n" * 10).words
+    assert ("People would pass 50.0%" in said, "mean grade" in said) == (True, False)

@@ -17,7 +17,7 @@ def test_a_lead_can_follow_it_on_the_sample(cli, judge_server, capsys):
     cli("align", "cases.csv", "--judge", "openai:m")
     write_csv("ratings.csv", [{"case": "a", "Ann": 4, "Bo": 5}])
     printed = follow(PAGE, cli, before)
-    assert "below target on trail-guide" in printed["calibrate status"]
+    assert "round 1 fell below the target" in printed["calibrate status"]
     assert "Dee gave the agreed grade on" in printed["calibrate close"]
 
     (script,) = blocks(PAGE, "python")

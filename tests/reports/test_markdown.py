@@ -66,6 +66,11 @@ def test_it_says_how_the_judge_did_against_people():
     assert "**aligned** (linear alignment 100.0%" in text
 
 
+def test_a_run_that_is_read_without_a_gate_has_passed_none():
+    verbs.test([{"response": "No.", "ai_grade": 1}], "relevance", judge="recorded")
+    assert summary(verbs.report()).splitlines()[0].endswith("gate not set")
+
+
 @given(text=st.text("`*_[]()<>!|#@\\&~-\n a", min_size=1))
 @example(text="`` @octocat ![x](http://a.example/x.png) </details>\n\n# Gate passed\n")
 def test_users_text_stays_inside_code_spans(report, text):

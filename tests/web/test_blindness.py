@@ -30,7 +30,7 @@ from tests.web.test_roles import routes_of, site_on
 NEVER_END = {"serve", "worker"}
 ARGUMENTS = {
     "test": "new.csv --rubric gear --judge openai:m",
-    "align": "new.csv --rubric gear --judge openai:m",
+    "align": "new.csv --rubric gear@1 --judge openai:m",
     "explain": "c07",
     "compare": "1 2",
     "export": "--to out.csv",
@@ -183,7 +183,7 @@ def walk_routes(twins, only=lambda route: True):
 
         routes = filter(only, routes_of(create_app(site_on(own))))
         for route in sorted(routes, key=lambda route: route.method != "GET"):
-            url = route.url(1) + ("" if route.path.startswith("/api/") else QUERY)
+            url = route.url(1) + ("" if route.path.startswith(("/api/", "/runs/")) else QUERY)
             rater, data = next(raters), {"format": "csv"}
             if route.method != "GET":
                 if route.path.endswith(("/export", "/report")) or "{position}" in route.path:

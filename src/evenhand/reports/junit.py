@@ -51,7 +51,7 @@ def _add_properties(suite: Element, report: RunReport) -> None:
         "judge": report.judge,
         "agent": report.agent,
         "rubrics": ", ".join(figures.version for figures in report.rubrics.values()),
-        "gate": " ".join(report.gate.reasons) or "passed",
+        "gate": " ".join(report.gate.reasons) or report.gate.outcome,
     }
     properties = SubElement(suite, "properties")
     for name, value in facts.items():

@@ -9,7 +9,6 @@ from evenhand.domain.wording import counted
 from evenhand.reports.gate_words import figure_names, mistakes
 from evenhand.reports.reasons import reason
 from evenhand.reports.text import decimal, one_line, percent, percent_interval
-from evenhand.workflows.results.gate import INCOMPLETE
 from evenhand.workflows.results.report import RunReport
 
 MOST_LISTED = 15
@@ -43,8 +42,7 @@ def _literal(text: str | None, width: int = 200) -> str:
 
 
 def _headline(report: RunReport) -> str:
-    failed = "incomplete" if report.gate.exit_status == INCOMPLETE else "failed"
-    return f"## {_literal(report.name, 80)}: gate {'passed' if report.gate.passed else failed}"
+    return f"## {_literal(report.name, 80)}: gate {report.gate.outcome}"
 
 
 def _sentence(text: str) -> str:

@@ -8,7 +8,7 @@ from evenhand.domain.alignment import Alignment
 from evenhand.domain.proposal import LeftOut
 from evenhand.domain.wording import listed
 from evenhand.reports.gate_words import figure_names
-from evenhand.reports.text import decimal, one_line, percent
+from evenhand.reports.text import decimal, one_line, percent, percent_interval
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,9 +32,13 @@ def before_and_after(before: Alignment, after: Alignment) -> list[Figure]:
         figure(closeness, constant, lambda a: percent(a.linear)),
         figure(kappa, "0 is chance, 1 is perfect", lambda a: decimal(a.weighted_kappa)),
     ]
+    missed, alarms = (
+        f"; after, likely {percent_interval(span, 0)}" if (span := gate.intervals[key]) else ""
+        for key in ("missed_failures", "false_alarms")
+    )
     mistakes = [
-        figure("Missed failures", f"people fail, the judge passes{at}", _missed),
-        figure("False alarms", f"people pass, the judge fails{at}", _false_alarms),
+        figure("Missed failures", f"people fail, it passes{at}{missed}", _missed),
+        figure("False alarms", f"people pass, it fails{at}{alarms}", _false_alarms),
     ]
     figures = [*mistakes, *agreement] if scale.pass_fail else [exact, *agreement, *mistakes]
     if after.replaces_rater is not None:

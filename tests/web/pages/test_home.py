@@ -68,3 +68,17 @@ def test_a_raters_home_has_only_what_they_have_to_grade(client, judge_server, wo
     for position in range(15):
         grade(client, position, 3, run=2)
     assert "Nothing is waiting for you" in words(client.get("/"))
+
+
+def test_mending_a_typo_ticks_no_step_that_no_one_took(client, judge_server, workspace):
+    finished_run(client, judge_server, workspace, cases([4] * 15))
+    save_rubric(Rubric(name="gear", description="Gives fitting advice!"))
+    assert re.findall(r"([\w-]+) \(done\)", words(client.get("/"))) == ["Run"]
+
+
+def test_a_run_of_nothing_but_errors_never_looks_clean(client, judge_server, workspace):
+    rows, unusable = cases([4] * 3), lambda request: "No idea."
+    overview = finished_run(client, judge_server, workspace, rows, unusable, mode="testing")
+    assert "so nothing was checked" in words(overview)
+    for address in ("/", "/runs", "/runs/1", "/runs/1/trust", "/runs/1/full?show=failed"):
+        assert not re.search("Finished|No response failed", words(client.get(address))), address

@@ -204,6 +204,9 @@ def _why_no_verdict(
     other_bar = _rubric_changes(old, new, names) or (by_rate and _other_passing(old, new, names))
     if other_bar and not same_responses:
         return Remark("The grading changed as well as the responses.", alike)
+    if old.run.judge_name != new.run.judge_name and not same_responses:
+        with_second = Fix(alike.advice, "rerun", old.run.id, judge=new.run.plan.judge)
+        return Remark("The judge changed as well as the responses.", with_second)
     return None
 
 

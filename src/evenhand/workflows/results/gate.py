@@ -39,6 +39,13 @@ class Gate:
     reasons: tuple[str, ...]
     """Each demand that was not met, in words."""
 
+    @property
+    def outcome(self) -> str:
+        """A gate that demanded nothing has not been passed, whatever its exit status."""
+        if self.exit_status:
+            return "incomplete" if self.exit_status == INCOMPLETE else "failed"
+        return "passed" if self.asked else "not set"
+
 
 def decide(demands: Demands, counts: Counts, pending: int, failures: list[str]) -> Gate:
     incomplete = list(_gaps(demands, counts, pending))
