@@ -15,7 +15,7 @@ from evenhand.store.judgements import Stored
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.judging.cost import Spending
 from evenhand.workflows.judging.ledger import Ledger
-from evenhand.workflows.judging.task_pool import Crew, Tally
+from evenhand.workflows.judging.task_pool import Tally, TaskPool
 
 _SECONDS_TO_GATHER_LOOKUPS = 0.01
 
@@ -49,7 +49,7 @@ class Judging:
         seats: asyncio.Semaphore,
         spending: Spending,
         ledger: Ledger,
-        crew: Crew,
+        pool: TaskPool,
         *,
         cache: bool,
     ) -> None:
@@ -57,7 +57,7 @@ class Judging:
         self.answers_paid_for = 0
         self._store = store
         self._ledger = ledger
-        self._crew = crew
+        self._pool = pool
         self._cache = cache
         self._seats = seats
         self._spending = spending
@@ -70,7 +70,7 @@ class Judging:
         if self._cache and (stored := await self._look_up(key)):
             judgement = self.judge.from_cache(question, stored.judgement)
             return _answer(self.judge, question, judgement, stored.id)._replace(cached=True)
-        async with self._crew.seat(self._seats):
+        async with self._pool.seat(self._seats):
             await self._ledger.keep_up()
             judgement = await self._spending.ask(question)
         answered = judgement.error is None
@@ -113,11 +113,11 @@ async def judge_all(
 ) -> list[Answer]:
     """Judge outside any run, in order. Raises Halt; what was paid for by then stays cached."""
     answers: dict[int, Answer] = {}
-    crew = Crew()
+    pool = TaskPool()
     async with Ledger(store, None) as ledger:
         seats = asyncio.Semaphore(judge.concurrency)
         judging = Judging(
-            store, judge, seats, spending or Spending(judge), ledger, crew, cache=cache
+            store, judge, seats, spending or Spending(judge), ledger, pool, cache=cache
         )
 
         async def answer(index: int) -> None:
@@ -125,5 +125,5 @@ async def judge_all(
             tally.add(answers[index].judgement.error)
 
         tally = Tally(listener, task, len(questions))
-        await crew.work_through(range(len(questions)), answer, judge.concurrency)
+        await pool.work_through(range(len(questions)), answer, judge.concurrency)
     return [answers[index] for index in range(len(questions))]

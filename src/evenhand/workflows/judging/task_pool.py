@@ -12,7 +12,7 @@ T = TypeVar("T")
 GRACE_SECONDS = 3.0
 """After a halt, calls that are already paid for get this long to come back."""
 _ERRORS_WORTH_SAYING = 2
-_SPARE_HANDS = 64
+_SPARE_TASKS = 64
 """Beyond the seats, so that the next calls are always ready and cache look-ups come in batches."""
 
 
@@ -34,7 +34,9 @@ class Tally:
             self._listener.notice(f"Every case so far has ended in an error. The last: {error}")
 
 
-class Crew:
+class TaskPool:
+    """Tasks that share one list of items, and all stop when one of them halts."""
+
     def __init__(self) -> None:
         self.halt: Halt | None = None
 
@@ -55,19 +57,19 @@ class Crew:
     ) -> None:
         remaining = iter(items)
 
-        async def hand() -> None:
+        async def take_items() -> None:
             for item in remaining:
                 await work(item)
                 await asyncio.sleep(0)  # work that never waits must not starve the writer
 
-        hands = [asyncio.create_task(hand()) for _ in range(seats + _SPARE_HANDS)]
+        tasks = [asyncio.create_task(take_items()) for _ in range(seats + _SPARE_TASKS)]
         try:
-            done, busy = await asyncio.wait(hands, return_when=asyncio.FIRST_EXCEPTION)
+            done, busy = await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
             if self.halt and busy:
                 await asyncio.wait(busy, timeout=GRACE_SECONDS)
             for finished in done:
                 finished.result()
         finally:
-            for task in hands:
+            for task in tasks:
                 task.cancel()
-            await asyncio.gather(*hands, return_exceptions=True)
+            await asyncio.gather(*tasks, return_exceptions=True)

@@ -17,7 +17,7 @@ from evenhand.store.workspace import Workspace
 from evenhand.workflows.judging.asking import Judging
 from evenhand.workflows.judging.cost import Spending
 from evenhand.workflows.judging.ledger import Ledger
-from evenhand.workflows.judging.task_pool import Crew, Tally
+from evenhand.workflows.judging.task_pool import Tally, TaskPool
 from evenhand.workflows.runs.trial import TrialRunner
 
 SECONDS_BETWEEN_CANCEL_CHECKS = 0.5
@@ -56,7 +56,7 @@ async def execute(
     run: Run,
     numbers: Sequence[int],
     callees: Callees,
-    crew: Crew,
+    pool: TaskPool,
     on_trial: Callable[[str | None], None] = lambda error: None,
     patient: Callable[[], bool] = lambda: False,
 ) -> Execution:
@@ -68,19 +68,19 @@ async def execute(
     halt = None
     async with Ledger(store, run.id, patient) as ledger:
         judging = Judging(
-            store, judge, callees.judge_seats, callees.spending, ledger, crew, cache=run.plan.cache
+            store, judge, callees.judge_seats, callees.spending, ledger, pool, cache=run.plan.cache
         )
-        runner = TrialRunner(run.plan, versions, agent, callees.agent_seats, judging, ledger, crew)
+        runner = TrialRunner(run.plan, versions, agent, callees.agent_seats, judging, ledger, pool)
 
         async def work(trial: Trial) -> None:
             on_trial(await runner.run(trial))
 
         seats = judge.concurrency + (agent.concurrency if agent else 0)
-        working = asyncio.create_task(crew.work_through(_owing(store, run, numbers), work, seats))
+        working = asyncio.create_task(pool.work_through(_owing(store, run, numbers), work, seats))
         try:
-            await _until_done_or_cancelled(store, run, working, crew, callees.spending)
+            await _until_done_or_cancelled(store, run, working, pool, callees.spending)
         except Halt as fault:
-            halt = None if isinstance(crew.halt, Cancelled) else crew.halt or fault
+            halt = None if isinstance(pool.halt, Cancelled) else pool.halt or fault
         finally:
             working.cancel()
             await asyncio.gather(working, return_exceptions=True)
@@ -118,11 +118,11 @@ async def _execute_and_conclude(
     with store.reading() as db:
         numbers = trials.unsettled(db, run.id)
     task = "Asking and judging" if callees.agent else "Judging"
-    crew = Crew()
+    pool = TaskPool()
     execution = await execute(
-        store, run, numbers, callees, crew, Tally(listener, task, len(numbers)).add
+        store, run, numbers, callees, pool, Tally(listener, task, len(numbers)).add
     )
-    if not isinstance(crew.halt, Cancelled):
+    if not isinstance(pool.halt, Cancelled):
         conclude(store, run, execution.halt)
     return execution
 
@@ -145,7 +145,7 @@ def _owing(store: Workspace, run: Run, numbers: Sequence[int]) -> Iterator[Trial
 
 
 async def _until_done_or_cancelled(
-    store: Workspace, run: Run, working: asyncio.Task[None], crew: Crew, spending: Spending
+    store: Workspace, run: Run, working: asyncio.Task[None], pool: TaskPool, spending: Spending
 ) -> None:
     while True:
         await asyncio.wait([working], timeout=SECONDS_BETWEEN_CANCEL_CHECKS)
@@ -154,6 +154,6 @@ async def _until_done_or_cancelled(
         with store.reading() as db:
             if runs.get(db, run.id).ended_early:
                 # Before any seat is freed, or a batch that shares the seats would take it.
-                crew.halt = Cancelled("The run was cancelled.")
+                pool.halt = Cancelled("The run was cancelled.")
                 return None
             spending.follow(db, run)

@@ -19,7 +19,7 @@ from evenhand.store.trials import Answered, Settled, Trial
 from evenhand.workflows.judging.asking import Judging
 from evenhand.workflows.judging.ledger import Ledger
 from evenhand.workflows.judging.questions import question_in_run
-from evenhand.workflows.judging.task_pool import Crew
+from evenhand.workflows.judging.task_pool import TaskPool
 
 Ask = Callable[[Case], Awaitable[Reply]]
 """Gets the reply to a case or a step, within one conversation."""
@@ -36,7 +36,7 @@ class TrialRunner:
         agent_seats: asyncio.Semaphore,
         judging: Judging,
         ledger: Ledger,
-        crew: Crew,
+        pool: TaskPool,
     ) -> None:
         self.replies_paid_for = 0
         self._plan = plan
@@ -44,7 +44,7 @@ class TrialRunner:
         self._agent = agent
         self._judging = judging
         self._ledger = ledger
-        self._crew = crew
+        self._pool = pool
         self._agent_seats = agent_seats
 
     async def run(self, trial: Trial) -> str | None:
@@ -132,7 +132,7 @@ class TrialRunner:
         if trial.replies is not None or self._agent is None:
             yield self._replay(trial)
             return
-        async with self._crew.seat(self._agent_seats), self._agent.converse(trial.case) as talk:
+        async with self._pool.seat(self._agent_seats), self._agent.converse(trial.case) as talk:
 
             async def ask(case: Case) -> Reply:
                 reply = await talk.say(case)

@@ -13,7 +13,7 @@ from evenhand.domain.run import Run, Status
 from evenhand.store import runs, trials
 from evenhand.store.workspace import Workspace, WorkspaceError
 from evenhand.workflows.judging.ledger import SECONDS_BETWEEN_TRIES
-from evenhand.workflows.judging.task_pool import Crew
+from evenhand.workflows.judging.task_pool import TaskPool
 from evenhand.workflows.project.settings import Settings
 from evenhand.workflows.runs.execution import Callees, Cancelled, conclude, execute
 from evenhand.workflows.runs.launching import callees_of
@@ -32,7 +32,7 @@ class BatchRunner:
     def __init__(self, store: Workspace, settings: Settings, own: Mapping[str, object]) -> None:
         """`own` holds the limits that this worker sets, whatever a run asks for."""
         self.stopping = False
-        self._crews: dict[int, Crew] = {}
+        self._pools: dict[int, TaskPool] = {}
         """By run. Its batches share one, so that what stops one batch stops them all."""
         self._store = store
         self._settings = settings
@@ -48,8 +48,8 @@ class BatchRunner:
     def stop(self) -> None:
         """Start no more calls. Those in flight come back and are stored."""
         self.stopping = True
-        for crew in list(self._crews.values()):
-            crew.halt = Halt("The worker is stopping.")
+        for pool in list(self._pools.values()):
+            pool.halt = Halt("The worker is stopping.")
 
     def close(self) -> None:
         """Close the connections that it keeps. Call it from outside the event loop."""
@@ -75,13 +75,13 @@ class BatchRunner:
             run = runs.get(db, run_id)
         if run.status is not Status.UNFINISHED:
             return True
-        crew = self._crews.get(run_id)
-        if crew is None or crew.halt:
-            crew = self._crews[run_id] = Crew()
+        pool = self._pools.get(run_id)
+        if pool is None or pool.halt:
+            pool = self._pools[run_id] = TaskPool()
         try:
             async with self._shared_callees(run) as callees:
                 done = await execute(
-                    self._store, run, numbers, callees, crew, patient=lambda: not self.stopping
+                    self._store, run, numbers, callees, pool, patient=lambda: not self.stopping
                 )
                 halt = done.halt
         except WorkspaceError:
@@ -93,7 +93,7 @@ class BatchRunner:
             halt = Halt(f"A worker met an unexpected {type(fault).__name__}. See its log.")
         if halt and self.stopping:
             return False
-        if not isinstance(crew.halt, Cancelled):
+        if not isinstance(pool.halt, Cancelled):
             await asyncio.to_thread(self._conclude_if_last, run, halt)
         log.info("Batch done", extra={"fields": {"run": run_id, "trials": len(numbers)}})
         return True
@@ -122,5 +122,5 @@ class BatchRunner:
 
     async def _close_when_idle(self, run_id: int) -> None:
         await asyncio.sleep(_IDLE_SECONDS_BEFORE_CLOSING)
-        del self._closers[run_id], self._users[run_id], self._crews[run_id]
+        del self._closers[run_id], self._users[run_id], self._pools[run_id]
         await self._callees.pop(run_id).aclose()
