@@ -90,8 +90,12 @@ class Exchange:
 
 
 def last_answer(turns: Sequence[Turn]) -> int | None:
-    """The number of the agent's last message. Turns are numbered from 1, for judges and people."""
-    return next((n for n in range(len(turns), 0, -1) if turns[n - 1].role == "agent"), None)
+    """The number of the agent's last message, unless that is a greeting before the user's first.
+
+    Turns are numbered from 1, for judges and people.
+    """
+    asked = next((n for n, turn in enumerate(turns, 1) if turn.role == "user"), 0)
+    return next((n for n in range(len(turns), asked, -1) if turns[n - 1].role == "agent"), None)
 
 
 def last_words(turns: tuple[Turn, ...]) -> tuple[str, str]:

@@ -82,7 +82,7 @@ def nothing_to_grade(response: Response, scope: Scope) -> str | None:
     if scope is Scope.CONVERSATION or not response.turns or last_answer(response.turns):
         return None
     return (
-        "The agent only calls tools in this conversation, so there is no answer to grade. "
+        "The agent says nothing after the user's first message, so there is no answer to grade. "
         "Use a rubric with `scope: conversation`."
     )
 

@@ -95,6 +95,17 @@ def test_the_default_scope_grades_the_last_answer_and_says_what_it_leaves(align,
 
 
 @pytest.mark.sqlite_only
+def test_a_greeting_is_no_answer_but_is_part_of_the_whole(align, judge_server):
+    said = [{"role": "assistant", "content": "Hello!"}, {"role": "user", "content": "Refund 7."}]
+    rows = [{"id": "a", "conversation": said}]
+    (last,) = align(rows, "--rubric", "task-success", "--judge", "openai:m").json["results"]
+    assert "no answer to grade" in last["error"]
+    assert grades(align(rows)) == [(1, None)]
+    (request,) = judge_server.requests
+    assert (request.part("turn-1-agent"), request.part("turn-2-user")) == ("Hello!", "Refund 7.")
+
+
+@pytest.mark.sqlite_only
 def test_a_conversation_too_long_for_the_judge_is_an_error_of_that_case(align, judge_server):
     too_long = Fault(
         400, "This model's maximum context length is 8192 tokens.", "context_length_exceeded"
