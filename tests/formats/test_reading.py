@@ -175,7 +175,7 @@ def test_a_sample_keeps_no_row_that_it_does_not_draw(tool, form):
             tracemalloc.stop()
 
     with patch("evenhand.formats.text._BYTES_SAMPLED", 1024):
-        assert peak(2200) - peak(1100) < 1100 * 2000 / 4
+        assert peak(900) - peak(300) < 600 * 2000 / 4
 
 
 def test_a_sample_never_parts_a_case_from_its_steps():

@@ -49,7 +49,7 @@ def parse_json(text: str) -> Any:
         raise ValueError(limits.TOO_DEEP) from None
 
 
-def list_items(stream: TextIO, piece: int = 1 << 20) -> Iterator[Any]:
+def list_items(stream: TextIO, piece: int = 1 << 17) -> Iterator[Any]:
     """The items of a stream that is one JSON list, which is never held whole.
 
     Raises ValueError, with no place: `parse_json` finds that.
