@@ -71,7 +71,7 @@ QUERY = "?name=gear&rubric=gear&before=1&after=2&source=gear"
 _REASONS = re.compile(r"Verdict on (c\d\d)")
 _NAMES = re.compile(r"\b(?:c|route |Pair )(\d\d)\b")
 _NAMED_WITHOUT_A_GRADE = re.compile(
-    r"far apart on \d+ cases: [c\d, ]+"
+    r" apart on \d+ cases: [c\d, ]+"
     r'|example (?:"|&#34;)Which boots suit route \d\d'  # which parts of a rubric changed
     r'|went from \d to \d.</p>\s*<div class="quoted small">.*'  # the answer that a probe swapped in
 )

@@ -28,11 +28,12 @@ def test_a_new_reason_leaves_a_grade_blind_and_a_new_grade_does_not(cli, workspa
     assert not evenhand.grade.save(item, 5, "Fine.", rater="Ann").own.blind
 
 
-def test_a_file_of_grades_by_someone_who_has_looked_is_not_blind(cli, workspace):
+@pytest.mark.parametrize("spot_check", [False, True])
+def test_a_file_of_grades_by_someone_who_has_looked_is_not_blind(cli, workspace, spot_check):
     judged_run(cli, [5, 5])
     show(workspace, "Ann", lambda result: result.case == "c1")
     rows = [{"case": case, "rater": "Ann", "grade": 5} for case in ("c1", "c2")]
-    report = evenhand.report(ratings=write_csv("ratings.csv", rows))
+    report = evenhand.report(ratings=write_csv("ratings.csv", rows), spot_check=spot_check)
     assert [result.blind for result in report.results] == [False, True]
 
 

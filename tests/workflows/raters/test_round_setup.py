@@ -99,6 +99,14 @@ def test_a_newcomer_who_stops_early_is_told_so_and_does_not_join(calibrate, refe
 
 
 @pytest.mark.sqlite_only
+def test_a_newcomer_who_read_the_answers_first_is_said_to_have(calibrate, reference, monkeypatch):
+    monkeypatch.setenv("EVENHAND_RATER", "Dee")
+    calibrate("reference")
+    hold_round(Dee=lambda item: 1)
+    assert "Dee had seen grades for 3 of them" in calibrate("show").words
+
+
+@pytest.mark.sqlite_only
 def test_a_newcomers_discussion_replaces_no_grade_unasked_and_lifts_no_score(calibrate, reference):
     hold_round(Dee=lambda item: 5)
     assert "The team agreed on 1" in calibrate("agree", "--case", "c1", "--grade", 5, code=2).words

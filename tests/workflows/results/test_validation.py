@@ -13,8 +13,7 @@ GATE = "--require-validated", "--min-pass-rate", 0
 
 
 @pytest.fixture
-def endpoint(judge_server, monkeypatch):
-    monkeypatch.setenv("EVENHAND_RATER", "Ann")
+def endpoint(judge_server):
     reported = {"model": "judge-2026-01"}
 
     def script(request):
@@ -157,7 +156,12 @@ def test_cases_that_a_rubric_was_refined_on_do_not_validate_it(cli, judge_server
     assert trust["gear"]["validation"]["cases"] + trust["gear"]["validation"]["left_out"] == 35
 
 
-def test_grades_copied_from_the_judge_validate_nothing_but_can_count_against_it(cli, endpoint):
+@pytest.fixture
+def as_ann(monkeypatch):
+    monkeypatch.setenv("EVENHAND_RATER", "Ann")
+
+
+def test_grades_copied_from_the_judge_can_only_count_against_it(cli, endpoint, as_ann):
     def grade(grades):
         for item, one in zip(evenhand.grade.queue(1, rater="Ann", again=True), grades, strict=True):
             evenhand.grade.save(item, one, rater="Ann")
@@ -173,7 +177,7 @@ def test_grades_copied_from_the_judge_validate_nothing_but_can_count_against_it(
     assert "evenhand refine" in cli("report", "--require-validated").words
 
 
-def test_a_blind_grade_counts_though_it_was_discussed_or_regraded_since(cli, endpoint):
+def test_a_blind_grade_counts_though_it_was_discussed_or_regraded_since(cli, endpoint, as_ann):
     align(cli, people=GRADES[:16])
     cli("report", "--reveal", "--all")
     for item, grade in zip(evenhand.grade.queue(rater="Ann"), GRADES, strict=True):

@@ -134,6 +134,8 @@ def _newcomer(result: RoundResult) -> Iterator[RenderableType]:
                 "to join the team.",
                 "yellow",
             )
+        if flattery := result.flattery(rater):
+            yield Text(printable(flattery), "yellow")
 
 
 def _next_steps(result: RoundResult) -> RenderableType:

@@ -27,16 +27,26 @@ class RoundQueue(Queue):
         super().__init__(store, found.id, member(found, rater))
 
     def readings(self, db: Connection) -> list[list[Entry]]:
+        return by_response(self.find(db))
+
+    def find(self, db: Connection, position: int | None = None) -> list[Entry]:
+        """All of them, or the one at that position if there is one."""
         member(open_round(db, self.number), self.rater)  # either may have changed since
-        return by_response(
+        return [
             Entry(item.position, item.response_key, item.criterion, item.rubric_version_id)
-            for item in rounds.items(db, self.number)
-        )
+            for item in rounds.items(db, self.number, position)
+        ]
+
+    def _at(self, db: Connection, positions: Sequence[int]) -> list[Entry]:
+        """Saving one grade does not read the whole round."""
+        found = self.find(db, positions[0]) if len(positions) == 1 else []
+        return found or super()._at(db, positions)
 
     def _own(self, db: Connection, entries: Sequence[Entry]) -> dict[int, OwnGrade]:
+        only = entries[0].position if len(entries) == 1 else None
         return {
             one.position: OwnGrade(id=one.id, grade=one.grade, reason=one.reason, blind=one.blind)
-            for one in rounds.grades(db, self.number, self.rater)
+            for one in rounds.grades(db, self.number, self.rater, only)
         }
 
     def _add(self, db: Connection, item: GradingItem, rating: Rating) -> None:
@@ -71,7 +81,7 @@ def grade_round_item(
     with opened(workspace, create=False) as store:
         queue = RoundQueue(store, round, rater)
         with store.reading() as db:
-            there = {entry[:3] for entry in queue.entries(db)}
+            there = {entry[:3] for entry in queue.find(db, item.position)}
         if (item.position, item.response_key, item.criterion) not in there:
             raise EvenhandError(f"That item is not from round {queue.number}, or has been dropped.")
         return queue.grade(item, grade, reason)

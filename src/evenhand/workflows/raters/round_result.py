@@ -77,6 +77,14 @@ class RoundResult(RoundOverview):
     """Every item."""
     left_out: tuple[LeftOut, ...]
     """Counting blind grades of fresh responses; in a round with none of those, all grades."""
+    not_blind: dict[str, int]
+    """By rater, the grades given after seeing another's."""
+
+    def flattery(self, rater: str) -> str | None:
+        """Why a newcomer's score may be too kind."""
+        if not (seen := self.not_blind.get(rater)):
+            return None
+        return f"{rater} had seen grades for {seen:,} of them, so this may show only memory."
 
     @property
     def divergence(self) -> str:
@@ -156,6 +164,7 @@ def round_result(round: int | None = None, *, workspace: WorkspaceLike = None) -
             agenda=tuple(sorted(agenda, key=lambda item: -item.range)),
             compared=compared,
             left_out=left_out(current, items, grades),
+            not_blind=dict(Counter(one.rater for one in grades if not one.blind)),
         )
 
 

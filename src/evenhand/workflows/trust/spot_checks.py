@@ -28,6 +28,7 @@ from evenhand.stats.prediction_powered import checks_needed
 from evenhand.stats.sampling import stratified_sample
 from evenhand.store import ratings, results, runs, samples
 from evenhand.store.workspace import Workspace
+from evenhand.workflows.grading import blindness
 from evenhand.workflows.grading.ratings_file import tie_to_run
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 from evenhand.workflows.project.settings import Share
@@ -146,7 +147,7 @@ def status_of(store: Workspace, report: RunReport) -> dict[str, RubricSpotCheck]
 def import_spot_checks(
     store: Workspace, run: Run, given: Sequence[FileRating], listener: Listener
 ) -> int:
-    """Add grades that the user vouches for as random and blind. Returns how many were new."""
+    """Add grades that the user vouches for as a random sample. Returns how many were new."""
     by_criterion: defaultdict[str, list[Rating]] = defaultdict(list)
     for rating in tie_to_run(store, run, given, listener):
         by_criterion[rating.criterion].append(rating)
@@ -162,7 +163,7 @@ def import_spot_checks(
                 known |= dict.fromkeys(new, sampled.add(db, run, new).id)
             checks = (
                 replace(r, occasion=Occasion.SPOT_CHECK, occasion_id=known[r.response_key])
-                for r in tied
+                for r in blindness.imported(db, tied)
             )
             added += ratings.add_unless_known(db, checks)
     return added
