@@ -55,7 +55,7 @@ def test_find_named_reads_no_file():
         ("relevance@1", "is built in"),
         ("missing.yaml", "no such file"),
         ("unstored", "For the file, write unstored.yaml"),
-        ("", "Give a .yaml file, or one of house-tone, groundedness"),
+        ("", "Give a .yaml file, or one of house-tone, compare-meaning"),
         ("x" * 5000, "There is no rubric named"),
     ],
 )
