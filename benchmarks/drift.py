@@ -39,16 +39,20 @@ SETTINGS = {
     "mostly good responses": Setting(truth=MOSTLY_GOOD),
     "3 criteria, a move on one": Setting(criteria=3),
     "noisy raters": Setting(noise=0.8),
+    "pass/fail": Setting(truth=(0.5, 0.5), noise=0.3),
+    "pass/fail, 90% pass": Setting(truth=(0.1, 0.9), noise=0.3),
+    "0-10": Setting(truth=(1 / 11,) * 11, noise=1.1),
 }
 
 
 def criterion(setting: Setting, move: int, random: np.random.Generator):
     """Which raters are flagged, and how often two raters give the same grade."""
-    truth = random.choice(5, setting.earlier + RECENT_ITEMS, p=setting.truth) + 1
+    top = len(setting.truth)
+    truth = random.choice(top, setting.earlier + RECENT_ITEMS, p=setting.truth) + 1
     offsets = random.normal(0, LASTING_OFFSET, setting.raters)
     noise = random.normal(offsets, setting.noise, (len(truth), setting.raters))
-    grades = np.clip(np.rint(truth[:, None] + noise), 1, 5).astype(int)
-    grades[-RECENT_ITEMS:, 0] = np.clip(grades[-RECENT_ITEMS:, 0] + move, 1, 5)
+    grades = np.clip(np.rint(truth[:, None] + noise), 1, top).astype(int)
+    grades[-RECENT_ITEMS:, 0] = np.clip(grades[-RECENT_ITEMS:, 0] + move, 1, top)
     histories = {
         str(rater): [
             Graded(

@@ -1,5 +1,5 @@
 from evenhand.domain.advice import advise
-from evenhand.formats.catalogue import themes
+from evenhand.formats.catalogue import builtin_rubrics, themes
 from evenhand.formats.rubric_file import parse_rubric
 from tests.support.manual import ROOT, blocks, follow
 from tests.support.sets import write_csv
@@ -15,6 +15,12 @@ def test_a_new_rubric_is_checked_and_used(cli, judge_server, monkeypatch):
 
 def test_the_example_takes_our_own_advice():
     assert advise(parse_rubric(blocks(PAGE, "yaml")[0], PAGE)) == []
+
+
+def test_every_built_in_rubric_is_listed_with_its_scale():
+    lines = (ROOT / PAGE).read_text("utf-8").splitlines()
+    for name, rubric in builtin_rubrics().items():
+        assert any(f"`{name}`" in line and f"| {rubric.scale} |" in line for line in lines), name
 
 
 def test_every_theme_is_listed():
