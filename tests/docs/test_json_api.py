@@ -25,6 +25,17 @@ def test_its_script_gates_a_release_and_posts_grades(address, workspace):  # noq
     assert {(one.rater, one.grade) for one in detail.ratings} == {("ci", 4), ("Bo", 5)}
 
 
+def test_it_names_every_key_that_a_request_may_have(client):  # noqa: F811
+    described = client.get("/api/v1/openapi.json").json()
+    routes = [route for path in described["paths"].values() for route in path.values()]
+    keys = {one["name"] for route in routes for one in route.get("parameters", ())}
+    for schema in described["components"]["schemas"].values():
+        if schema.get("additionalProperties") is False:
+            keys |= schema["properties"].keys()
+    assert "max_cost" in keys
+    assert keys - set(re.findall(r'[`"{](\w+)', (ROOT / PAGE).read_text("utf-8"))) == set()
+
+
 def test_it_lists_every_route(client):  # noqa: F811
     listed = re.findall(r"^\| `([A-Z]+) (\S+)`", (ROOT / PAGE).read_text("utf-8"), re.MULTILINE)
     paths = client.get("/api/v1/openapi.json").json()["paths"]

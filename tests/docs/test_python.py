@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 import evenhand
+from tests.support.failures import sorter
 from tests.support.manual import ROOT, blocks
 
 PAGE = "docs/python.md"
@@ -9,11 +10,13 @@ PAGE = "docs/python.md"
 
 def test_the_examples_run(judge_server, monkeypatch, capsys):
     monkeypatch.setenv("EVENHAND_JUDGE", "openai:m")
+    judge_server.script = lambda request: 4 if request.response else sorter(request)
     exec("\n".join(blocks(PAGE, "python")), {})
     printed = capsys.readouterr().out
     assert "True Counts(passed=1" in printed
     assert "Judging: 1 of 1" in printed
     assert "4 pass The stand-in says 4." in printed
+    assert "other" in printed
     assert Path("results.xlsx").exists()
 
 

@@ -94,6 +94,9 @@ class Completion:
     output_tokens: int | None = None
     cached_tokens: int = 0
     """Of the input."""
+    usage: dict = field(default_factory=dict)
+    """More keys for it, such as a gateway adds."""
+    headers: dict = field(default_factory=dict)
 
 
 @dataclass
@@ -247,7 +250,7 @@ def _render(reply, request):
     read = reply.input_tokens or len(request.prompt) // 4
     document = shape(reply, read, reply.output_tokens or len(reply.text or "") // 4 + 1)
     document["model"] = reply.model or f"{request.body['model']}-2026-01-01"
-    return Raw(json.dumps(document).encode())
+    return Raw(json.dumps(document).encode(), headers=reply.headers)
 
 
 def _as_chat_completion(reply, read, written):
@@ -262,6 +265,7 @@ def _as_chat_completion(reply, read, written):
             "completion_tokens": written,
             "total_tokens": read + written,
             "prompt_tokens_details": {"cached_tokens": reply.cached_tokens},
+            **reply.usage,
         },
     }
 

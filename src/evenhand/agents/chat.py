@@ -39,7 +39,7 @@ class ChatBackend(Backend, Line):
         system = [{"role": "system", "content": settings.system_prompt}]
         messages = (system if settings.system_prompt else []) + prompt.values()["messages"]
         body = {**settings.parameters, "model": settings.model, "messages": messages}
-        return self._read(await self._client.post(body))
+        return self._read((await self._client.post(body)).document)
 
     def _read(self, completion: dict[str, Any]) -> Reply:
         choice = next(iter(objects(completion.get("choices"))), {})

@@ -17,10 +17,16 @@ _SPENT_QUOTA = re.compile(
     r"insufficient_quota|credit.balance|spend.limit|billing_(hard_limit|error|not_active)"
     r"|reached your specified \w* ?api usage limits"
     r"|budget.?(has been )?exceeded|exceeded.?budget|key limit exceeded"
+    # LiteLLM drops OpenAI's code. Gemini uses these words for a minute's quota, and names a wait.
+    r"|openaiexception - you exceeded your current quota(?!.*retry in)"
 )
 # Gemini's also names a wait of under a minute, which does not help.
 _DAILY_QUOTA = re.compile(r"per[_-]?day")
-_BAD_KEY = re.compile(r"invalid.api.key|api.key.(is )?(not valid|invalid|expired)|valid api key")
+_BAD_KEY = re.compile(
+    r"invalid.api.key|api.key.(is )?(not valid|invalid|expired)|valid api key"
+    r"|no_db_connection"  # LiteLLM's, where only its master key can be right.
+)
+_NOT_LOADED = re.compile(r"failed to load (the )?model|model loading (was stopped|aborted)")
 _UNKNOWN_MODEL = re.compile(
     r"model_not_found|deploymentnotfound|unknown.model|invalid.model|not a valid model"
     r"|model \S+ (not found|does not exist)|operationnotsupported|no models? loaded"
@@ -31,14 +37,16 @@ _FILTERED = re.compile(
 )
 _TOO_LONG = re.compile(
     r"context.?(length|window|size|limit)|(prompt|input) is too long|request.too.large"
-    r"|string_above_max_length|input token count"
+    r"|string_above_max_length|input token count|\bn_ctx\b"
     r"|max_(completion_)?tokens\W* is too large|max_tokens: \d+ > \d+"
 )
 _WAIT_IN_WORDS = re.compile(
     r"(?:try again in|retry in|retry after|retrydelay\W+) ?(?:(\d+)h)?(?:(\d+)m(?!s))?"
     r"(\d+(?:\.\d+)?) ?(ms|s)"
 )
-_PASSING = re.compile(r"overloaded|\bserver_error|temporarily unavailable")
+_PASSING = re.compile(
+    r"overloaded|\bserver_error|temporarily unavailable|model (is unloaded|unloaded|has crashed)"
+)
 _FAILED_ENDINGS = ("error", "abort", "network_error", "insufficient_system_resource")
 _STATUS_IN_WORDS = {
     404: re.compile(r"unexpected endpoint|no models? loaded|model_not_found"),
@@ -123,6 +131,8 @@ def _run_fault(status: int, complaint: _Complaint, endpoint: Endpoint) -> Halt |
         return Halt(f"{name} denied access ({quote}). {endpoint.key_fix}")
     if status in (404, 405) or (status == 400 and _UNKNOWN_MODEL.search(words)):
         return Halt(f"{name} was not found at {endpoint.address} ({quote}). {endpoint.model_fix}")
+    if status == 400 and _NOT_LOADED.search(words):
+        return Halt(f"{name} could not be loaded ({quote}). Load it on the server, then run again.")
     if 300 <= status < 400:
         return Halt(
             f"{endpoint.address} redirects elsewhere (HTTP {status}), and credentials are not "

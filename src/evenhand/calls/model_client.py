@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from base64 import b64encode
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, unquote_to_bytes, urlsplit
 
 from evenhand.calls.endpoint import Endpoint
@@ -21,6 +21,11 @@ OLDEST_OLLAMA = (0, 12, 6)
 """The first that can be told not to cut a prompt."""
 
 TokenSource = Callable[[], Awaitable[str]]
+
+
+class Reply(NamedTuple):
+    document: dict[str, Any]
+    headers: Mapping[str, str]
 
 
 class _TooLarge(Exception):
@@ -45,14 +50,16 @@ class ModelClient(ABC):
         self._opened: tuple[ModuleType, Any] | None = None
         self._opening = asyncio.Lock()
 
-    async def post(self, body: Mapping[str, Any]) -> dict[str, Any]:
+    async def post(self, body: Mapping[str, Any]) -> Reply:
         """One attempt. Raises Halt or a CallError, of which Transient is worth repeating."""
         sdk, client = self._opened or await self._open_once()
+        from httpx2 import Response  # The SDK has loaded it by now.
+
         name = self.endpoint.name
         options = {"headers": await self._headers(sdk) | self._login}
         try:
             async with asyncio.timeout(self._timeout):
-                content = await client.post(self._path, body=body, cast_to=bytes, options=options)
+                reply = await client.post(self._path, body=body, cast_to=Response, options=options)
         except sdk.APIStatusError as error:
             reply = error.response
             raise fault_of(
@@ -66,7 +73,7 @@ class ModelClient(ABC):
             ) from None
         except UnicodeEncodeError:
             raise CallError("The text holds half of a character, and cannot be sent.") from None
-        return self._document(content)
+        return Reply(self._document(reply.content), reply.headers)
 
     async def aclose(self) -> None:
         if self._opened:
@@ -183,8 +190,8 @@ class OllamaClient(OpenAIClient):
     _path = "/api/chat"
     _version: str | None = None
 
-    async def post(self, body: Mapping[str, Any]) -> dict[str, Any]:
-        document = await super().post(body)
+    async def post(self, body: Mapping[str, Any]) -> Reply:
+        reply = await super().post(body)
         if self._version is None:
             self._version = await self._ask_version()
         # A build from source calls itself 0.0.0.
@@ -193,7 +200,7 @@ class OllamaClient(OpenAIClient):
                 f"Ollama {self._version} drops part of a long prompt without a word, so its grades "
                 f"cannot be trusted. Update it to {'.'.join(map(str, OLDEST_OLLAMA))} or later."
             )
-        return document
+        return reply
 
     async def _ask_version(self) -> str:
         """Empty where a proxy hides it."""

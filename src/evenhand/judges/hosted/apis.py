@@ -26,8 +26,6 @@ class Completion:
     """None if the model finished. Else "length", "refusal", or the API's word."""
     model: str | None
     tokens: Tokens
-    usd: float | None = None
-    """What the service says that it charged."""
 
     @property
     def filtered(self) -> bool:
@@ -74,7 +72,6 @@ class ChatCompletions:
             ending="refusal" if refusal else "length" if finish.lower() in _AT_LIMIT else ending,
             model=_text(document.get("model")) or None,
             tokens=_chat_tokens(usage),
-            usd=_charged(usage),
         )
 
 
@@ -149,14 +146,6 @@ def _chat_tokens(usage: Mapping[str, object]) -> Tokens:
     output = max(_count(usage, "completion_tokens"), _count(usage, "total_tokens") - given)
     read = min(read, given)
     return Tokens(given, output, read, min(written, given - read))
-
-
-def _charged(usage: Mapping[str, object]) -> float | None:
-    """OpenRouter's. With the user's own key for the provider, it is only OpenRouter's fee."""
-    cost = usage.get("cost")
-    if usage.get("is_byok") is False and isinstance(cost, int | float) and 0 <= cost < 10**6:
-        return float(cost)
-    return None
 
 
 def _context(dialect: Dialect) -> Json:

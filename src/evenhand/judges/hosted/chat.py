@@ -16,6 +16,7 @@ from evenhand.domain.fingerprint import fingerprint
 from evenhand.domain.judgement import Prompt
 from evenhand.judges.hosted.apis import Completion, Json, parameters_of
 from evenhand.judges.hosted.dialect import Dialect
+from evenhand.judges.hosted.gateways import SubstitutionWatch, charged
 from evenhand.judges.hosted.negotiation import Negotiator
 from evenhand.judges.hosted.prices import list_price
 from evenhand.judges.hosted.providers import Provider
@@ -73,6 +74,9 @@ class ChatModel:
         pacer = make_pacer(self.name, Rate(per_minute=settings.rpm))
         retrier = Retrier(pacer, self.concurrency, listener)
         self._negotiator = Negotiator(self.name, provider.dialect, retrier, listener)
+        # An Azure deployment is named as its owner likes.
+        expected = None if provider.maker == "azure" else provider.client.endpoint.model
+        self._watch = SubstitutionWatch(self.name, expected, listener)
 
     def cache_key(self, ask: Ask[Any], repeat: int = 0) -> str:
         """Of the request as first intended, so that it is known before any call."""
@@ -114,7 +118,7 @@ class ChatModel:
         """The answer and, if asking again might mend it, what was wrong with the reply."""
         try:
             async with self._seats:
-                completion, dialect, seconds = await self._negotiator.send(
+                completion, dialect, usd, seconds = await self._negotiator.send(
                     lambda dialect: self._complete(ask, prompt, dialect),
                     lambda dialect, said: dialect.fitted(said, prompt.tokens, self._limit(ask)),
                 )
@@ -138,27 +142,30 @@ class ChatModel:
             model=completion.model and storable(completion.model),
             parameters=parameters_of(self._limit(ask), dialect),
             tokens=completion.tokens,
-            usd=self._paid(completion),
+            usd=usd,
             seconds=seconds,
         ), fault
 
     async def _complete(
         self, ask: Ask[T], prompt: Prompt, dialect: Dialect
-    ) -> tuple[Completion, Dialect, float]:
+    ) -> tuple[Completion, Dialect, float | None, float]:
         start = time.perf_counter()
-        document = await self._client.post(self._body(ask, prompt, dialect) | self._provider.extra)
-        completion = self._provider.api.read(document)
+        reply = await self._client.post(self._body(ask, prompt, dialect) | self._provider.extra)
+        seconds = time.perf_counter() - start
+        completion = self._provider.api.read(reply.document)
         if completion is None:
-            said = storable(self._client.secrets.redact(json.dumps(document)))
+            said = storable(self._client.secrets.redact(json.dumps(reply.document)))
             raise Transient(f"{self.name} answered with no message. {_quote(said)}")
         cut_off = completion.ending == "length"
         if dialect.sets_context and cut_off and completion.tokens.output < self._limit(ask):
             raise TooLong(_no_room(self.name), "")
-        return completion, dialect, time.perf_counter() - start
+        model = completion.model and storable(self._client.secrets.redact(completion.model))[:100]
+        self._watch.see(model, reply.headers)
+        return completion, dialect, self._paid(completion, charged(reply)), seconds
 
-    def _paid(self, completion: Completion) -> float | None:
-        if completion.usd is not None and not self._own_price:
-            return completion.usd
+    def _paid(self, completion: Completion, charge: float | None) -> float | None:
+        if charge is not None and not self._own_price:
+            return charge
         if completion.tokens.input:
             return self.price(completion.tokens, completion.model)
         # The server gave no counts, so only a model that is free has a known cost.
