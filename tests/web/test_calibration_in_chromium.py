@@ -73,6 +73,7 @@ def test_writing_a_rubric(page):
 def test_refining(page, run):
     page.emulate_media(color_scheme="dark")
     page.goto("/runs/1/refine")
+    press(page, "Show the grades")
     inspect(page)
     page.get_by_label("The examples").uncheck()
     press(page, "Propose a refinement")

@@ -27,6 +27,7 @@ from evenhand.workflows.sets.keeping import add_sample
 from evenhand.workflows.trust.spot_checks import spot_check
 from tests.support.accounts import caller, member
 from tests.support.grading import mark_example, save_grade
+from tests.support.pages import unstamped
 from tests.support.sets import cases, write_csv
 from tests.support.team import JUDGE_SAYS, by_case, grade_round, hold_round, judged_run
 from tests.support.web import serving
@@ -181,7 +182,7 @@ def all_that_is_shown(store, keys, routes):
             for url in (route.url(1), route.url(2)):
                 shown[f"{route.method} {url}"] = contents(client.request(route.method, url, **body))
         shown |= {f"then {url}": contents(client.get(url)) for url in reads}
-    return {what: text.replace(address, "") for what, text in shown.items()}
+    return {what: unstamped(text).replace(address, "") for what, text in shown.items()}
 
 
 def with_other_grades(workspace, folder):

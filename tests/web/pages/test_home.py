@@ -64,7 +64,7 @@ def test_a_raters_home_has_only_what_they_have_to_grade(client, judge_server, wo
     when_over(client, 2)
     client.headers.update(member(workspace, "Bo"))
     said = words(client.get("/"))
-    assert said.endswith("To grade Run 2: Trips You have graded 0 of 15 responses. Start grading")
+    assert said.endswith("To grade Run 2: Trips You have graded 0 of 15. Start grading")
     for position in range(15):
         grade(client, position, 3, run=2)
     assert "Nothing is waiting for you" in words(client.get("/"))

@@ -53,4 +53,5 @@ def test_a_judge_that_refuses_is_reported(client, judge_server, run):
 def test_a_recorded_judge_is_probed_without_calls(client, judge_server):
     run_of(judge_server, [row | {"ai_grade": 4} for row in cases([4] * 3)], judge="recorded")
     assert "makes no calls" in words(client.get("/runs/1/trust/probe"))
-    assert "could not be settled" in words(probed(client, 48))
+    said = words(probed(client, 48))
+    assert ("settled none of 2 questions" in said, "No flaw" in said) == (True, False)

@@ -60,7 +60,7 @@ def test_a_sample_that_makes_no_sense_is_refused(client, judge_server, sent):
 
 
 def test_a_validation_shows_as_soon_as_another_run_makes_it(client, judge_server):
-    run_of(judge_server)
+    run_of(judge_server, reasons=True)
     assert "Not validated" in summary(client)
     run_of(judge_server, cases(SPREAD * 2, SPREAD * 2), "align")
     assert "Validated against people on 40 cases" in summary(client)
@@ -142,4 +142,4 @@ def test_each_rubric_has_its_own_sample(client, judge_server):
     said = words(draw(client, 4, "tone"))
     assert said.index("Draw a random") < said.index("The pass rate: tone") < said.index("0 of 4")
     draw(client, 3)
-    assert "7 responses to grade" in words(client.get("/runs/1/spot-check"))
+    assert "7 grades to give" in words(client.get("/runs/1/spot-check"))

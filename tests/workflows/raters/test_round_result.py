@@ -20,4 +20,4 @@ def test_grades_given_after_seeing_the_judge_do_not_calibrate(cli, calibrate, wo
     with workspace.writing() as db:
         sightings.record(db, "Bo", [(round_items(rater="Bo")[0].response_key, "gear")])
     assert hold_round(Ann=by_case, Bo=by_case).fresh.not_blind == 1
-    assert "no round of 5 fresh responses" in calibrate("status").words
+    assert "no round has had 5 fresh responses" in calibrate("status").words
