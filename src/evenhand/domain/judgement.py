@@ -1,6 +1,6 @@
 """What a judge is asked, and what it answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from evenhand.domain.case import RecordedGrade
@@ -42,7 +42,7 @@ class Prompt:
     instructions: str
     """The part that all cases share. It comes first, so that prefix caches work."""
     case: str
-    opening: int = 0
+    opening: int = field(default=0, metadata={"internal": True})
     """How many of its first characters the case may share with others: its system prompt."""
 
     @property

@@ -15,7 +15,7 @@ from evenhand.domain.scale import Scale
 
 @cache
 def _names(kind: type) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(kind))
+    return tuple(field.name for field in fields(kind) if "internal" not in field.metadata)
 
 
 def _plain(value: object) -> object:

@@ -25,7 +25,7 @@ def script(judge_server, cli):
 def outcome(client, site, wait_until):
     def outcome():
         wait_until(lambda: not site.jobs.get("refine-1").running)
-        return client.get("/runs/1/refining")
+        return revealed(client, client.get("/runs/1/refining").url.path)
 
     return outcome
 
@@ -33,7 +33,7 @@ def outcome(client, site, wait_until):
 def test_a_refinement_is_watched_read_saved_and_rerun(client, script, outcome):
     go_on = threading.Event()
     script.propose = lambda request: go_on.wait(60) and wording()
-    assert "Judge too lenient 18" in words(client.get("/runs/1/refine"))
+    assert "Judge too lenient 18" in words(revealed(client, "/runs/1/refine"))
     client.post("/runs/1/refine", data={"by": "wording"})
     assert "data-live" in client.get("/runs/1/refine").text
     go_on.set()
@@ -78,7 +78,7 @@ def test_an_edit_is_tested_and_survives_a_judge_that_fails(client, script, judge
 
 def test_a_correction_can_be_saved_as_a_new_rubric_or_dropped(client, cli, outcome):
     recorded(cli, offset_rows())
-    client.post("/runs/1/refine", data=fields_of(client.get("/runs/1/refine")))
+    client.post("/runs/1/refine", data=fields_of(revealed(client, "/runs/1/refine")))
     assert "The judge says It counts as 5 4 4 3 3 2 2 1 1 1" in words(outcome())
     refused = client.post("/proposals/1/save", data={"as_new": "yes", "name": "gear"})
     assert "already a rubric named gear" in words(refused)
@@ -99,7 +99,7 @@ def test_an_unproven_change_is_saved_only_as_such(client, script):
 
 def test_a_suggested_example_can_be_marked_and_unmarked(client, script):
     case = analyse(1).examples[0].case
-    assert "Unmark" not in client.get("/runs/1/refine").text
+    assert "Unmark" not in revealed(client, "/runs/1/refine").text
     assert "Unmark" in client.post("/runs/1/refine/marks", data={"case": case, "label": "bad"}).text
     assert [(one.case, one.example.label) for one in list_examples().examples] == [(case, "bad")]
     client.post("/runs/1/refine/marks", data={"case": case, "label": ""})
@@ -108,7 +108,7 @@ def test_a_suggested_example_can_be_marked_and_unmarked(client, script):
 
 def test_only_the_cases_whose_grades_were_shown_stop_being_blind(client, cli):
     recorded(cli, offset_rows(12))
-    client.get("/runs/1/refine")
+    revealed(client, "/runs/1/refine")
     shown = {lesson.case for lesson in analyse(1).analysis.lessons}
     saved = [save_grade(1, position, 3, rater="Ann") for position in range(12)]
     assert {item.response.case for item in saved if not item.own.blind} == shown != set()
@@ -116,7 +116,7 @@ def test_only_the_cases_whose_grades_were_shown_stop_being_blind(client, cli):
 
 def test_too_few_grades_lead_to_grading_and_not_to_a_command(client, cli):
     recorded(cli, offset_rows(3))
-    said = words(client.get("/runs/1/refine"))
+    said = words(revealed(client, "/runs/1/refine"))
     assert "Refining needs at least 5" in said
     assert ("Grade responses" in said, "evenhand grade" in said) == (True, False)
 
