@@ -29,9 +29,8 @@ def test_it_names_every_key_that_a_request_may_have(client):  # noqa: F811
     described = client.get("/api/v1/openapi.json").json()
     routes = [route for path in described["paths"].values() for route in path.values()]
     keys = {one["name"] for route in routes for one in route.get("parameters", ())}
-    for schema in described["components"]["schemas"].values():
-        if schema.get("additionalProperties") is False:
-            keys |= schema["properties"].keys()
+    for name in re.findall(r"schemas/(\w+)", str([route.get("requestBody") for route in routes])):
+        keys |= described["components"]["schemas"][name]["properties"].keys()
     assert "max_cost" in keys
     assert keys - set(re.findall(r'[`"{](\w+)', (ROOT / PAGE).read_text("utf-8"))) == set()
 

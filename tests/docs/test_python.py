@@ -14,9 +14,9 @@ def test_the_examples_run(judge_server, monkeypatch, capsys):
     exec("\n".join(blocks(PAGE, "python")), {})
     printed = capsys.readouterr().out
     assert "True Counts(passed=1" in printed
-    assert "Judging: 1 of 1" in printed
+    assert "Judging: 30 of 30" in printed
     assert "4 pass The stand-in says 4." in printed
-    assert "other" in printed
+    assert "\nother 30 " in printed.lower()
     assert Path("results.xlsx").exists()
 
 

@@ -120,6 +120,8 @@ def test_the_terminal_gives_the_cost_and_exits_as_incomplete_at_the_limit(metere
     refused = cli(*command, "--max-cost", 1)
     assert (refused.code, '[prices."openai:m"]' in refused.words) == (2, True)
     set_prices()
+    assert "would stop this run" in cli(*command, "--dry-run", "--max-cost", 0.001).words
+    assert "would stop this run" not in cli(*command, "--dry-run", "--max-cost", 1).words
     assert cli(*command, "--max-cost", 0).code == 3
     assert not metered.requests
     stopped = cli(*command, "--max-cost", 0.0125, "--html", "r.html")

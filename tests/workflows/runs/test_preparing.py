@@ -39,8 +39,9 @@ def test_a_tag_matches_however_it_was_typed(cli):
     assert [result["case"] for result in done.json["results"]] == ["c1", "c2", "c3"]
 
 
-def test_an_unknown_rubric_is_explained_once_with_all_its_rows(cli):
+@pytest.mark.parametrize("flags", [("recorded",), ("openai:m", "--rubric", "relevance")])
+def test_an_unknown_rubric_is_explained_once_with_all_its_rows(cli, flags):
     rows = [row | {"rubric": "absent"} for row in cases([5, 5, 5])]
-    done = cli("test", write_csv("cases.csv", rows), "--judge", "recorded")
+    done = cli("test", write_csv("cases.csv", rows), "--judge", *flags)
     assert (done.code, done.words.count("no rubric named 'absent'")) == (2, 1)
     assert all(f"row {number}" in done.words for number in (2, 3, 4))

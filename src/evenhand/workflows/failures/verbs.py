@@ -66,6 +66,8 @@ def failures(
             spent = _sort(store, found, rubric, judge, limit, dry_run, listener)
         with store.reading() as db:
             shown = failures_of(db, found)
+        if store.read_only and shown.unsorted:
+            listener.notice("The workspace is read-only, so nothing more was sorted into kinds.")
     return replace(
         shown,
         kinds=[kind for kind in shown.kinds if _is_meant(kind.rubric, rubric)],

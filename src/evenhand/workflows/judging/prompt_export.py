@@ -37,10 +37,7 @@ _TEXTS = Response(
     expected_response="{{expected_response}}",
     history=(Turn("user", "{{earlier_utterance}}"), Turn("agent", "{{earlier_response}}")),
 )
-_WITH_TOOLS = (
-    " A case with tool calls or a system prompt is asked in another form, which `evenhand explain`"
-    " shows."
-)
+_WITH_TOOLS = " A case with tool calls or a system prompt is asked in another form."
 
 
 def export_rubric(

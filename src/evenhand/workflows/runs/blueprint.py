@@ -51,6 +51,9 @@ class Blueprint:
     """The trials of the run that this one repeats, by number."""
 
     def rubrics_for(self, case: Case) -> list[Rubric | None]:
+        is_named = case.rubric and needs_criterion(case) and self.plan.mode is Mode.TESTING
+        if is_named and case.rubric not in self.named:
+            return []  # An unknown rubric is a problem of its own.
         found = rules.rubrics_for(case, self.plan.mode, self.own, self.named)
         return [None if one is None else content(one) for one in found]
 

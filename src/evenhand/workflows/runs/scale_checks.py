@@ -72,8 +72,6 @@ def _faults(
 
 
 def _rubrics(blueprint: "Blueprint", case: Case) -> list[Rubric]:
-    if case.rubric and case.rubric not in blueprint.named and blueprint.plan.mode is Mode.TESTING:
-        return []
     return [rubric for rubric in blueprint.rubrics_for(case) if rubric]
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypedDict, Unpack
 
+from evenhand.domain.cost import dollars
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.events import SILENT, Listener, NoticeKeeper
 from evenhand.domain.fix import Fix
@@ -148,7 +149,10 @@ def dry_run(
     request = replace(request, sample=sample, seed=seed)
     with opened_if_any(workspace) as store:
         settings = load_settings().overridden(**options)
-        return estimate(store, prepare(store, request, settings, listener, run_here=False))
+        found = estimate(store, prepare(store, request, settings, listener, run_here=False))
+    if (limit := settings.max_cost) is not None and (found.cost.usd or 0) > limit:
+        listener.notice(f"The cost limit of {dollars(limit)} would stop this run before its end.")
+    return found
 
 
 def rerun(
