@@ -43,7 +43,7 @@ class Task:
         return Rubric(name=self.criterion, description=self.description, scale=self.scale)
 
 
-TASKS = {
+SETTLED_ON = {
     "feedbackqa": Task(
         "feedbackqa_who", "quality", "A good response answers the question that was asked.", "1-4"
     ),
@@ -69,6 +69,31 @@ TASKS = {
         passes_from=4,
     ),
 }
+HELD_OUT = {
+    "newsroom": Task(
+        "newsroom",
+        "informativeness",
+        "A good summary covers the main points of the article.",
+        shown=("context",),
+    ),
+    "llm-rubric": Task(
+        "llm_rubric", "satisfaction", "A good conversation leaves the user content.", "1-4"
+    ),
+    "basse-5w1h": Task(
+        "basse_es",
+        "5w1h",
+        "A good summary keeps the article's who, what, when, where, why and how.",
+        shown=("context",),
+    ),
+    "summeval-fluency": Task(
+        "summeval",
+        "fluency",
+        "Each sentence of a good summary is well formed.",
+        "pass/fail",
+        passes_from=5,
+    ),
+}
+TASKS = SETTLED_ON | HELD_OUT
 
 
 def split(data: Path, task: Task) -> tuple[list[dict[str, str]], list[dict[str, str]]]:
@@ -165,7 +190,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--judge", required=True)
     parser.add_argument("--proposer")
-    parser.add_argument("--tasks", nargs="+", choices=TASKS, default=list(TASKS))
+    parser.add_argument("--tasks", nargs="+", choices=TASKS, default=list(HELD_OUT))
     parser.add_argument("--by")
     parser.add_argument("--keep", type=Path, help="a folder that keeps the calls and proposals")
     for name in ("--concurrency", "--timeout"):

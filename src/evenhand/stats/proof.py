@@ -56,6 +56,15 @@ class _Standard:
         rest = (part.sum(axis=0) - np.insert(part, 0, 0, axis=0) for part in (sums, people))
         return _kappa(*rest)
 
+    def merits(self, sums: _Floats) -> _Floats:
+        """Over all groups, and then without each one."""
+        gaps, cases = (
+            part.sum() - np.insert(part, 0, 0) for part in (sums[:, 0], np.bincount(self.group))
+        )
+        return np.asarray(
+            _KAPPA_WEIGHT * self.kappas(sums) - gaps / np.maximum(cases, 1) / self.span
+        )
+
 
 def gains_of(
     human: Sequence[int], before: ArrayLike, after: ArrayLike, scale: Scale
@@ -70,6 +79,21 @@ def gains_of(
 def merit_of(human: Sequence[int], before: ArrayLike, after: ArrayLike, scale: Scale) -> float:
     linear, kappa = gains_of(human, before, after, scale)
     return linear + _KAPPA_WEIGHT * kappa
+
+
+def merits_with_noise(
+    human: Sequence[int],
+    before: ArrayLike,
+    changes: Sequence[ArrayLike],
+    groups: Sequence[Hashable],
+    scale: Scale,
+) -> tuple[_Floats, _Floats]:
+    """Each change's merit, and the covariance of their sampling errors, by the jackknife."""
+    standard = _Standard(human, groups, scale)
+    old, *new = (standard.merits(standard.sums(grades)) for grades in (before, *changes))
+    merits = np.array(new) - old
+    spread = merits[:, 1:] - merits[:, 1:].mean(axis=1, keepdims=True)
+    return merits[:, 0], spread @ spread.T * (1 - 1 / spread.shape[1])
 
 
 def prove(

@@ -87,7 +87,8 @@ class Refinement(ProposalSummary):
     @property
     def promising(self) -> bool:
         """Not proven, but likely enough to be worth using while more grades come in."""
-        return self.proof.more_grades is not None and self.chance_better >= _LIKELY
+        likely = self.proof.more_grades is not None and self.chance_better >= _LIKELY
+        return likely and self.after.linear > self.after.constant_linear
 
 
 def summary_of(db: Connection, proposal: Proposal) -> ProposalSummary:
