@@ -183,6 +183,12 @@ def test_a_round_from_grading_to_the_reference_set(cli, scale):
     )
 
 
+def test_a_wide_scale_needs_only_its_ends_and_one_grade_between_defined(cli):
+    assert "Define grades 0 and 10, and at" in cli("rubric", "check", write_rubric(TO_TEN)).words
+    anchored = write_rubric(TO_TEN, more="grades: {0: Empty., 5: Shallow., 10: Deep.}")
+    assert "Define" not in cli("rubric", "check", anchored).words
+
+
 def test_a_file_for_the_kit_says_that_it_knows_one_scale(cli):
     rows = [["a", "Q?", "task-success", "Pass"], ["b", "Q?", "relevance", 3]]
     cases = write_csv("c.csv", "id utterance rubric passing_grade", rows)

@@ -45,10 +45,13 @@ def _on_grades(rubric: Rubric) -> Iterator[Advice]:
     undefined = [scale.show(grade) for grade in scale.grades if grade not in rubric.grades]
     # No one defines eleven grades: on a wide scale, both ends and one between are enough.
     anchored = len(rubric.grades) > 2 and {scale.lowest, scale.highest} <= rubric.grades.keys()
-    if undefined and not (anchored and len(scale.grades) > len(scale.levels)):
+    wide = len(scale.grades) > len(scale.levels)
+    if undefined and not (anchored and wide):
+        ends = f"grades {scale.lowest} and {scale.highest}, and at least one between"
+        wanted = ends if wide else _numbered("grade", undefined)
         yield Advice(
             "undefined_grades",
-            f"Define {_numbered('grade', undefined)}. Without a definition a grade has only its "
+            f"Define {wanted}. Without a definition a grade has only its "
             "general meaning, and graders draw its lines in different places.",
         )
     alike: dict[str, list[str]] = {}

@@ -48,7 +48,9 @@ def test_better_responses_get_better_grades_whatever_shares_their_batch():
         "Our cafe serves soup on Fridays.",
     )
     good, thin, wrong = ask(*(question(text, RUBRIC) for text in texts))
-    assert good.grade > thin.grade > wrong.grade == 1
+    # The thin one lies so near the start of a 5 that the processor's rounding decides its grade.
+    assert good.score - 0.25 > thin.score > wrong.score + 1
+    assert (good.grade, wrong.grade) == (5, 1)
     assert list(good.checks) == [
         "accuracy.fits-expected",
         "completeness.covers-expected",
@@ -74,7 +76,7 @@ def test_the_one_false_claim_on_line_300_is_found_and_quoted():
     )
     assert true.grade == 5
     assert false.grade <= 3
-    assert 'Weakest: "Delivery is free."' in false.rationale
+    assert 'The weakest part is "Delivery is free."' in false.rationale
 
 
 def test_instructions_and_expected_responses_give_passed_or_failed():

@@ -19,7 +19,7 @@ def test_any_name_survives_the_links(client, name):
     made = client.post(
         "/rubrics/draft", data={"name": name, "description": "Kind.", "step": "save"}
     )
-    assert f"{name} Download Duplicate Archive Edit" in words(made)
+    assert f"{name} Download Download the prompt Duplicate Archive Edit" in words(made)
     assert f'href="/rubric?{made.url.query.decode().replace("+", "%20").replace("%2F", "/")}"' in (
         client.get("/rubrics").text
     )

@@ -40,7 +40,7 @@ def check_that_failed(result: Result, *, embedded: bool) -> Named | None:
         theme, check = unmet
         return Named(
             check[:LONGEST_NAME],
-            f"Of the checks on {theme}, this one did worst. {check}."[:LONGEST_DESCRIPTION],
+            f"Of the checks on {theme}, this one did worst: {check}."[:LONGEST_DESCRIPTION],
         )
     return None
 
