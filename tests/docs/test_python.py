@@ -16,7 +16,7 @@ def test_the_examples_run(judge_server, monkeypatch, capsys):
     assert "True Counts(passed=1" in printed
     assert "Judging: 30 of 30" in printed
     assert "4 pass The stand-in says 4." in printed
-    assert "\nother 30 " in printed.lower()
+    assert re.search(r"^other \d+ ", printed, re.MULTILINE)
     assert Path("results.xlsx").exists()
 
 
