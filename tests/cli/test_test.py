@@ -51,7 +51,7 @@ def test_the_gate_can_ask_for_a_pass_rate(run, least, code):
 def test_each_rubric_must_reach_its_own_rate(run, rates, code, said):
     rows = cases([1] * 3 + [5] * 27)
     for row, rubric in zip(rows[10:], ["relevance", "groundedness"] * 10, strict=True):
-        row["rubric"] = rubric
+        row |= {"rubric": rubric, "context": "The guide."}
     done = run(rows, *(word for rate in rates for word in ("--min-pass-rate", rate)))
     assert (done.code, said in done.words) == (code, True)
 

@@ -19,6 +19,8 @@ from tests.support.refining import Script
 FORMATS = sorted(folder.name for folder in WORKSPACES.iterdir())
 EMPTY = {"attempts", "jobs", "paced_calls", "workers"}
 """These hold nothing for longer than some minutes."""
+GROWING = {"rubric list --archived.rubrics", "user record.changes"}
+"""Releases add built-in rubrics, and commands add to the record."""
 
 
 @pytest.fixture(params=FORMATS)
@@ -30,8 +32,16 @@ def old(request):
 def lost(then, now, stored, path=""):
     """Where a reading differs. Our own wording may change, but no text that was stored."""
     if isinstance(then, dict) and isinstance(now, dict):
+        if then.get("refined_on") and not now["refined_on"]:
+            # A validation is now measured without the cases that its rubric learned from.
+            fresh = {"cases": then["cases"] - then["refined_on"], "left_out": then["refined_on"]}
+            then = {key: then[key] for key in ("rubric", "judge", "model", "measured_on")} | fresh
         for key in then:
             yield from lost(then[key], now.get(key, ...), stored, f"{path}.{key}")
+    elif path in GROWING:
+        for one in then:
+            if all(list(lost(one, other, stored)) for other in now):
+                yield path, one, None
     elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
         for place, pair in enumerate(zip(then, now, strict=True)):
             yield from lost(*pair, stored, f"{path}[{place}]")
@@ -50,8 +60,11 @@ def test_it_reads_as_it_did(old, database):
     stored = (old / "evenhand.db").read_bytes()
     if database:
         ask(f"copy --workspace {old} --to {database}")
-    for command, then in json.loads((old / "readings.json").read_text()).items():
-        assert list(lost(then, ask(command), stored)) == [], command
+    readings = json.loads((old / "readings.json").read_text()).items()
+    losses = [
+        one for command, then in readings for one in lost(then, ask(command), stored, command)
+    ]
+    assert not losses, losses
 
 
 def test_every_row_is_kept_and_can_be_decoded(old):

@@ -44,7 +44,8 @@ def ceiling_reading(ceiling: Ceiling) -> str:
 def render_disputes(results: Sequence[Result]) -> RenderableType:
     """Takes the disputed results of one rubric."""
     cases = list(dict.fromkeys(one_line(result.case, 30) for result in results))
-    how = "disagree" if results[0].scale.span == 1 else "are two or more grades apart"
+    scale = results[0].scale
+    how = "disagree" if scale and scale.span == 1 else "are two or more grades apart"
     return Text(
         f"Raters {how} on {counted(len(cases), 'case')}: {listed(cases)}. "
         "For their grades and reasons: evenhand agreement"

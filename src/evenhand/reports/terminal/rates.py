@@ -41,7 +41,7 @@ def render_slices(report: RunReport, *, hide: bool) -> Iterator[RenderableType]:
 
 def render_trend(trend: Trend) -> Group:
     parts = [heading(one_line(trend.rubric, 60), "the pass rate of its testing runs"), BLANK]
-    rows = [("Verdict", words.trend_verdict(trend))]
+    rows: list[tuple[str, str]] = [("Verdict", words.trend_verdict(trend))]
     if trend.left_out:
         rows.append(("Left out", f"Incomplete runs: {listed(map(str, trend.left_out))}."))
     return Group(*parts, labelled(*rows), BLANK, _rates(words.trend_rows(trend), "Date"))

@@ -115,11 +115,13 @@ def _proposal(
     current = show_named(visit.store, shown.saved or shown.rubric)
     moved, before = moved_responses(visit.store, shown), show_named(visit.store, shown.rubric)
     examples = blindness.of_examples(visit.store, before.rubric, shown.proposed)
-    disclose(visit, blindness.of_responses(shown.proposed.criterion_key, moved) | examples)
+    grades = blindness.of_responses(shown.proposed.criterion_key, moved) | examples
+    run = run_of(visit, shown.run)
+    disclose(visit, grades, run, tab="Refine")
     return visit.page(
         "refine/proposal.html",
         400 if error else 200,
-        run=run_of(visit, shown.run),
+        run=run,
         shown=shown,
         current=current,
         changes=marked(shown.changes, shown.proposed),
