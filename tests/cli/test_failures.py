@@ -33,4 +33,6 @@ def test_recorded_grades_need_a_model_to_be_named(cli, judge_server):
     rows = [{"id": n, "response": f"{n}, fault late", "ai_grade": 1} for n in "ab"]
     cli("test", write_csv("cases.csv", rows), "--rubric", write_rubric(), "--judge", "recorded")
     assert "evenhand failures 1 --judge openai:MODEL" in cli("failures").words
-    assert "2 Arrives too late" in cli("failures", "--judge", "openai:m").words
+    step = cli("failures", "--judge", "openai:m", "--limit", 5, "--dry-run").words.split("`")[1]
+    assert step == "evenhand failures 1 --judge openai:m --limit 5"
+    assert "2 Arrives too late" in cli(*step.split()[1:]).words

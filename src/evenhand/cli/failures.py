@@ -1,5 +1,6 @@
 """evenhand failures"""
 
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -65,4 +66,6 @@ def failures(
         )
     if any(kind.cases for kind in found.kinds):
         disclose(workspace, lambda store: blindness.of_run(store, found.run), as_json)
-    show(found, render_failures, as_json)
+    given = {"rubric": rubric, "judge": judge, "limit": limit != verbs.USUAL_LIMIT and limit}
+    again = {name: value for name, value in given.items() if value}
+    show(found, partial(render_failures, options=again), as_json)

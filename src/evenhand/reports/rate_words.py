@@ -8,7 +8,7 @@ from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.spot_check import HumanPassRate
 from evenhand.domain.wording import listed
 from evenhand.reports.text import local_time, one_line, percent
-from evenhand.workflows.results.columns import PERIODS
+from evenhand.workflows.results.columns import BLANK, PERIODS
 from evenhand.workflows.results.slices import Slice
 from evenhand.workflows.results.trend import RunPoint, Trend
 
@@ -82,10 +82,14 @@ def slices_verdict(by: str, slices: Mapping[str, Slice]) -> str:
 
     if len(slices) == 1:
         return "Every case has the same value, so there is nothing to compare."
-    part = period_of(by) or "value"
-    said = f"No {part} is worse than the rest by more than chance would explain."
+    period = period_of(by)
+    said = f"No {period or 'value'} is worse than the rest by more than chance would explain."
     if worse := [value for value, one in slices.items() if one.worse]:
         said = f"Clearly worse than the rest: {named(worse)}."
+        dated = [value for value, one in slices.items() if value != BLANK and one.cases]
+        if period and worse == dated[-len(worse) :]:
+            since = f"the week of {worse[0]}" if period == "week" else worse[0]
+            said = f"The pass rate has been clearly lower since {since}."
     if further := [value for value, one in slices.items() if one.judge_worse]:
         said += f" The judge is clearly further from people on {named(further)}."
     return said

@@ -1,6 +1,6 @@
 """Comparing parts or samples that share no case."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Container, Hashable, Mapping, Sequence
 from math import exp, hypot, lgamma, sqrt
 from typing import TypeVar
 
@@ -29,14 +29,31 @@ def chance_of_so_few(part: Share, rest: Share) -> float:
     return min(chance, 1.0)
 
 
-def beyond_chance(chances: Mapping[Name, float]) -> set[Name]:
+def beyond_chance(chances: Mapping[Name, float], level: float = LEVEL) -> set[Name]:
     """By Holm's (1979) method: where nothing differs, any is named one time in twenty at most."""
     found = set()
     for place, name in enumerate(sorted(chances, key=chances.__getitem__)):
-        if chances[name] > LEVEL / (len(chances) - place):
+        if chances[name] > level / (len(chances) - place):
             break
         found.add(name)
     return found
+
+
+def falls(series: Sequence[Share], breaks: Container[int] = (), level: float = LEVEL) -> list[bool]:
+    """Whether each is clearly under those before it, back to the last place in `breaks`.
+
+    One that has fallen stays out of the baseline, or a lasting fall would become normal.
+    """
+    compared = sum(place not in breaks for place in range(1, len(series)))
+    fallen, hits, size = [], 0.0, 0.0
+    for place, share in enumerate(series):
+        if place in breaks:
+            hits = size = 0.0
+        fell = size > 0 and chance_of_so_few(share, (hits / size, size)) * compared <= level
+        if not fell:
+            hits, size = hits + share[0] * share[1], size + share[1]
+        fallen.append(fell)
+    return fallen
 
 
 def share_difference(before: Share, after: Share) -> tuple[tuple[float, float], float]:

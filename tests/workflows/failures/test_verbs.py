@@ -90,7 +90,7 @@ def test_a_kind_becomes_a_pass_fail_rubric_and_never_replaces_one(run):
     assert (rubric.scale, rubric.grades[0].definition) == (PASS_FAIL, "fault rude")
 
     evenhand.failures(rename=("Is rude", "Is, rude"))
-    with pytest.raises(evenhand.EvenhandError, match="avoids-is-rude"):
+    with pytest.raises(evenhand.EvenhandError, match=r"avoids-is-rude\. Use it, or rename"):
         evenhand.failures(to_rubric="Is, rude")
 
 
@@ -102,6 +102,8 @@ def test_a_kind_becomes_a_pass_fail_rubric_and_never_replaces_one(run):
         ({"rename": ("Is rude", "Other")}, "is not “other”"),
         ({"merge": ("Is rude", "is rude")}, "two different kinds"),
         ({"rubric": "tone"}, "no grades on 'tone'. Its rubrics: gear"),
+        ({"rubric": "tone", "rename": ("Is rude", "Curt")}, "no grades on 'tone'"),
+        ({"rename": ("Is rude", "Curt"), "to_rubric": "Is rude"}, "one change at a time"),
         ({"judge": "local"}, "cannot name kinds"),
     ],
 )

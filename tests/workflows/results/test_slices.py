@@ -87,6 +87,25 @@ def test_tags_nested_values_and_periods():
 
 
 @pytest.mark.sqlite_only
+def test_a_lasting_fall_is_dated_though_most_periods_share_it(cli):
+    def by_month(passed):
+        grades = [5 if n < count else 1 for count in passed for n in range(40)]
+        run(grades, asked=lambda n: f"2026-0{1 + n // 40}-15")
+        return cli("report", "--by", "asked:month").words
+
+    assert "clearly lower since 2026-02." in by_month([38, 24, 25, 23, 24, 25])
+    assert "Clearly worse than the rest: 2026-01." in by_month([20, 36, 37, 36])
+    assert "No month is worse" in by_month([36, 32, 35, 31])
+
+
+@pytest.mark.sqlite_only
+def test_too_many_values_are_taken_by_the_month_only_if_they_are_dates(cli):
+    run([5] * 501, asked=lambda n: 1_770_000_000 + n)
+    assert "--by asked:month" in cli("report", "--by", "asked").words
+    assert "Pick a column whose values" in cli("report", "--by", "id").words
+
+
+@pytest.mark.sqlite_only
 def test_spot_checks_give_peoples_rate_in_each_slice():
     run([5] * 60, month=lambda n: f"2026-0{1 + n // 30}-15")
     checks = [

@@ -42,6 +42,7 @@ def test_it_says_since_when_and_starts_afresh_where_the_grading_changed(cli):
 def test_a_rubric_without_testing_runs_has_none(cli):
     evenhand.align(log([5]), write_rubric(), judge="recorded")
     assert "No testing run has used gear" in cli("trend", "gear").words
+    assert "No testing run has used relevance" in cli("trend", "relevance").words
     assert cli("trend", "geer").code == 2
 
 

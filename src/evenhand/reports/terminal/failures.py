@@ -1,6 +1,6 @@
 """Kinds of failure, for a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from rich.console import Group, RenderableType
 from rich.table import Table
@@ -18,14 +18,15 @@ from evenhand.workflows.results.failures import FailureCounts, Failures
 _CASES_LISTED = 8
 
 
-def render_failures(found: Failures) -> RenderableType:
+def render_failures(found: Failures, options: Mapping[str, object]) -> RenderableType:
+    """`options` are those that the user gave, and must give again to go on."""
     parts: list[RenderableType] = []
     for counts in found.counts:
         parts.append(heading(failure_words.headline(counts), f"run {found.run}"))
         parts += [*map(Text, failure_words.caveats(counts)), BLANK, _kinds(found, counts)]
     if not found.counts:
         parts.append(Text(f"Run {found.run} checked no case, so nothing is known of its failures."))
-    return Group(*parts, labelled(*_closing(found)))
+    return Group(*parts, labelled(*_closing(found, options)))
 
 
 def _kinds(found: Failures, counts: FailureCounts) -> Table:
@@ -40,7 +41,7 @@ def _kinds(found: Failures, counts: FailureCounts) -> Table:
     return table
 
 
-def _closing(found: Failures) -> Iterator[tuple[str, str]]:
+def _closing(found: Failures, options: Mapping[str, object]) -> Iterator[tuple[str, str]]:
     if found.not_checked:
         yield "Left out", f"{counted(found.not_checked, 'result')} with an error, or not yet run."
     if found.dry_run:
@@ -52,7 +53,8 @@ def _closing(found: Failures) -> Iterator[tuple[str, str]]:
     if name := found.saved_rubric:
         yield "Saved", f"The pass/fail rubric {name}."
         yield "Next", str(Fix("Try it on this run", "rerun", found.run, rubric=name))
-    elif found.unsorted and found.calls:
-        yield "Next", str(Fix(f"Sort the {found.unsorted:,} that are left", "failures", found.run))
+    elif found.unsorted and (found.calls or found.dry_run):
+        advice = "Sort them" if found.dry_run else f"Go on with the {found.unsorted:,} left"
+        yield "Next", str(Fix(advice, "failures", found.run, **options))
     elif largest:
         yield "Next", str(Fix("Read a case", "explain", largest.cases[0], run=found.run))

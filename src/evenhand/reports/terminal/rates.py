@@ -44,7 +44,8 @@ def render_trend(trend: Trend) -> Group:
     rows: list[tuple[str, str]] = [("Verdict", words.trend_verdict(trend))]
     if trend.left_out:
         rows.append(("Left out", f"Incomplete runs: {listed(map(str, trend.left_out))}."))
-    return Group(*parts, labelled(*rows), BLANK, _rates(words.trend_rows(trend), "Date"))
+    chart = (BLANK, _rates(words.trend_rows(trend), "Date")) if trend.points else ()
+    return Group(*parts, labelled(*rows), *chart)
 
 
 def _rates(rows: Sequence[RateRow], label: str) -> Table:

@@ -13,7 +13,7 @@ from evenhand.domain.rubric import GradeDefinition, Rubric
 from evenhand.domain.run import Run
 from evenhand.domain.scale import PASS_FAIL
 from evenhand.domain.wording import listed
-from evenhand.store import failures
+from evenhand.store import failures, rubrics
 from evenhand.workflows.results.by_rubric import versions_by_name
 
 
@@ -46,8 +46,13 @@ def as_rubric(db: Connection, run: Run, rubric: str | None, name: str) -> Rubric
     kind = _named(db, run, rubric, name)
     versions = versions_by_name(db, run).values()
     scopes = (v.rubric.scope for v in versions if v.rubric.criterion_key == kind.criterion)
+    title = "-".join(["avoids", *re.findall(r"\w+", kind.name.lower())])[:60].rstrip("-")
+    if rubrics.find(db, title):
+        raise EvenhandError(
+            f"There is already a rubric named {title}. Use it, or rename the kind to make another."
+        )
     return Rubric(
-        name="-".join(["avoids", *re.findall(r"\w+", kind.name.lower())])[:60].rstrip("-"),
+        name=title,
         description=f"The agent avoids this one failure: {kind.name}. Nothing else is graded.",
         scale=PASS_FAIL,
         scope=next(scopes, Scope.RESPONSE),

@@ -17,6 +17,7 @@ from evenhand.workflows.failures.sorting import Sorting, Spent
 from evenhand.workflows.project.event_loop import run_blocking
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 from evenhand.workflows.project.settings import load_settings
+from evenhand.workflows.results.by_rubric import versions_by_name
 from evenhand.workflows.results.failures import Failures, failed_in, failures_of
 from evenhand.workflows.rubrics.saving import save_rubric
 
@@ -41,28 +42,36 @@ def failures(
     `judge` names the model that sorts, if not the run's; `limit` is the most cases a rubric to
     give it at once. With `rename`, `merge` or `to_rubric`, only that is done.
     """
-    edited = rename or merge or to_rubric is not None
+    edits = sum(one is not None for one in (rename, merge, to_rubric))
+    if edits > 1:
+        raise EvenhandError("Rename, merge or make a rubric: one change at a time.")
     if limit < 1:
         raise EvenhandError("The limit must be 1 or more.")
-    if edited and dry_run:
+    if edits and dry_run:
         raise EvenhandError("A dry run tells what sorting would cost, and changes no kind.")
     saved, spent = None, Spent()
     with opened(workspace, create=False) as store:
         with store.reading() as db:
             found = runs.get(db, run)
-        if rename or merge:
+            names = list(versions_by_name(db, found))
+        if rubric and not any(_is_meant(name, rubric) for name in names):
+            raise EvenhandError(
+                f"Run {found.id} has no grades on {rubric!r}.",
+                f"Its rubrics: {listed(names) or 'none'}.",
+            )
+        if rename:
             with store.writing() as db:
-                if merge:
-                    kinds.merge(db, found, rubric, *merge)
-                if rename:
-                    kinds.rename(db, found, rubric, *rename)
-        if to_rubric is not None:
+                kinds.rename(db, found, rubric, *rename)
+        elif merge:
+            with store.writing() as db:
+                kinds.merge(db, found, rubric, *merge)
+        elif to_rubric is not None:
             with store.reading() as db:
                 new = kinds.as_rubric(db, found, rubric, to_rubric)
             saved = save_rubric(
                 new, note="From a kind of failure", based_on=0, workspace=store
             ).name
-        if not (edited or store.read_only):
+        if not (edits or store.read_only):
             spent = _sort(store, found, rubric, judge, limit, dry_run, listener)
         with store.reading() as db:
             shown = failures_of(db, found)
@@ -97,11 +106,7 @@ def _sort(
             f"{judge} cannot name kinds of failure.", Fix("Name a chat model", judge="openai:MODEL")
         )
     with store.reading() as db:
-        every = failed_in(db, run, texts=True)
-    parts = [part for part in every if _is_meant(part.name, rubric)]
-    if rubric is not None and not parts:
-        names = listed(part.name for part in every if part.name) or "none"
-        raise EvenhandError(f"Run {run.id} has no grades on {rubric!r}. Its rubrics: {names}.")
+        parts = [part for part in failed_in(db, run, texts=True) if _is_meant(part.name, rubric)]
     sortings, spent = [Sorting(store, run, part, listener) for part in parts], Spent()
     embedded = judge is None and run.plan.judge.partition(":")[0].strip().lower() == "local"
     for sorting in sortings:

@@ -67,9 +67,12 @@ def read_column(db: Connection, run: Run, by: str) -> Column:
     texts = Counter(text for own in values.values() for text in own)
     labels = _periods(name, period, texts) if period else _spellings(texts)
     if (count := len(set(labels.values()))) > MOST_VALUES:
+        fix: Fix | str = "Pick a column whose values many cases share."
+        with suppress(ValueError):
+            if read_dates(texts) and period != "month":
+                fix = Fix("Take its dates by the month", by=f"{name}:month")
         raise EvenhandError(
-            f"{by!r} has {count:,} different values, and the limit is {MOST_VALUES}.",
-            Fix("If they are dates, take a longer period", by=f"{name}:month"),
+            f"{by!r} has {count:,} different values, and the limit is {MOST_VALUES}.", fix
         )
     for case_id, own in values.items():
         values[case_id] = list(dict.fromkeys(map(labels.__getitem__, own))) or [BLANK]

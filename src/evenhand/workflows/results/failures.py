@@ -175,7 +175,7 @@ def _kinds(
             earlier=before.get(key),
         )
         for key, name, description in [*kinds, (None, OTHER, _OTHERS)]
-        if members[key] or (key in before and before[key].count)
+        if members[key] or (key is not None and key in before)
     ]
 
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 from sqlalchemy import Connection
 
@@ -12,7 +13,7 @@ from evenhand.domain.run import Mode
 from evenhand.domain.run_figures import distinct_cases, resampling_group
 from evenhand.domain.spot_check import HumanPassRate, frame_fingerprint, frame_of
 from evenhand.stats.proportion import effective_share, wilson
-from evenhand.stats.unpaired import Share, beyond_chance, chance_of_so_few
+from evenhand.stats.unpaired import LEVEL, Share, beyond_chance, chance_of_so_few, falls
 from evenhand.store import samples
 from evenhand.workflows.results.by_rubric import Graded
 from evenhand.workflows.results.columns import BLANK, Column
@@ -32,7 +33,8 @@ class Slice:
     """In a refinement run, at the grade at which `test` would gate."""
     interval: Interval | None
     worse: bool
-    """Lower than the rest of the run, by more than chance would explain among so many slices."""
+    """Lower than the rest of the run or, for a period, than those before it, by more than chance
+    would explain among so many slices."""
     human: HumanPassRate | None = None
     """What people would give, where enough of the run's spot checks fell here."""
     alignment: Alignment | None = None
@@ -54,7 +56,7 @@ def slices_of(
     found = {part.name: _of_rubric(db, column, part, targets) for part in parts}
     others = [r for r in results if r.rubric is None and r.outcome is not Outcome.SKIPPED]
     if others:
-        found[NO_RUBRIC] = _rates(others, _members(column, others), _passed)
+        found[NO_RUBRIC] = _rates(column, others, _members(column, others), _passed)
 
     def place(item: tuple[str, Slice]) -> tuple[object, ...]:
         value, one = item
@@ -87,7 +89,7 @@ def _of_rubric(db: Connection, column: Column, part: Graded, targets: Targets) -
         return result.grade is not None and result.grade >= part.passing_grade_of(result)
 
     members, testing = _members(column, part.results), part.run.plan.mode is Mode.TESTING
-    found = _rates(part.results, members, _passed if testing else would_pass)
+    found = _rates(column, part.results, members, _passed if testing else would_pass)
     for value, rate in _by_people(db, part, members).items() if testing else ():
         found[value] = replace(found[value], human=rate)
 
@@ -97,7 +99,7 @@ def _of_rubric(db: Connection, column: Column, part: Graded, targets: Targets) -
 
     rated = distinct_cases(r for r in part.results if r.human_grade is not None)
     enough = {v: own for v, own in _members(column, rated).items() if len(own) >= FEWEST_CASES}
-    further = _shares(rated, enough, closeness)[1]
+    further = beyond_chance(_shares(rated, enough, closeness)[1])
     for value, own in enough.items():
         alignment = replace(part, results=own).alignment(targets)
         found[value] = replace(found[value], alignment=alignment, judge_worse=value in further)
@@ -105,10 +107,11 @@ def _of_rubric(db: Connection, column: Column, part: Graded, targets: Targets) -
 
 
 def _rates(
-    results: Sequence[Result], members: _Members, passed: Callable[[Result], float]
+    column: Column, results: Sequence[Result], members: _Members, passed: Callable[[Result], float]
 ) -> dict[str, Slice]:
     checked = {v: [r for r in own if r.outcome in _CHECKED] for v, own in members.items()}
-    shares, worse = _shares([r for r in results if r.outcome in _CHECKED], checked, passed)
+    shares, chances = _shares([r for r in results if r.outcome in _CHECKED], checked, passed)
+    worse = _worse_periods(shares, chances) if column.period else beyond_chance(chances)
     found = {}
     for value, own in checked.items():
         share, cases = shares.get(value), dict.fromkeys(result.case for result in own)
@@ -123,10 +126,17 @@ def _rates(
     return found
 
 
+def _worse_periods(shares: Mapping[str, Share], chances: Mapping[str, float]) -> set[str]:
+    """After a lasting fall the rest is low too, so each also meets those before it alone."""
+    periods = sorted(shares.keys() - {BLANK})
+    fallen = falls([shares[period] for period in periods], level=LEVEL / 2)
+    return beyond_chance(chances, LEVEL / 2) | set(compress(periods, fallen))
+
+
 def _shares(
     every: Sequence[Result], members: _Members, score: Callable[[Result], float]
-) -> tuple[dict[str, Share], set[str]]:
-    """Each slice's mean score, and those that are clearly under the rest's."""
+) -> tuple[dict[str, Share], dict[str, float]]:
+    """Each slice's mean score, and the chance of one so far under the rest's."""
     whole = _share(every, score)
     shares = {value: share for value, own in members.items() if (share := _share(own, score))}
     chances = {}
@@ -135,7 +145,7 @@ def _shares(
         if whole and (outside := len(every) - inside):
             mean = (whole[0] * len(every) - share[0] * inside) / outside
             chances[value] = chance_of_so_few(share, (mean, whole[1] * outside / len(every)))
-    return shares, beyond_chance(chances)
+    return shares, chances
 
 
 def _share(results: Sequence[Result], score: Callable[[Result], float]) -> Share | None:

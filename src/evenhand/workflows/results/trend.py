@@ -13,13 +13,13 @@ from evenhand.domain.rubric import RubricVersion
 from evenhand.domain.run import Draw, Mode, Run, Status
 from evenhand.domain.spot_check import HumanPassRate
 from evenhand.stats.proportion import effective_share, wilson
-from evenhand.stats.unpaired import LEVEL, Share, chance_of_so_few
-from evenhand.store import judgements, rates, results, runs, samples
+from evenhand.stats.unpaired import Share, falls
+from evenhand.store import judgements, rates, results, rubrics, runs, samples
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 from evenhand.workflows.results.human_pass_rate import human_pass_rate
 from evenhand.workflows.results.next_step import MANY_MISSING
-from evenhand.workflows.rubrics.resolve import content, find_rubric, stored_history
+from evenhand.workflows.rubrics.resolve import content, find_rubric
 
 USUAL_RUNS = 52
 
@@ -66,8 +66,7 @@ def trend(rubric: str, *, limit: int = USUAL_RUNS, workspace: WorkspaceLike = No
 def trend_of(store: Workspace, name: str, limit: int = USUAL_RUNS) -> Trend:
     """`name` is a stored rubric's, and is never read as a path."""
     with store.reading() as db:
-        history = stored_history(db, name)
-        name, versions = history[-1].rubric.name, {version.id: version for version in history}
+        versions = {version.id: version for version in rubrics.history(db, name)}
         tests = [run for run in runs.using(db, list(versions)) if run.plan.mode is Mode.TESTING]
         if not tests:
             raise EvenhandError(
@@ -75,7 +74,9 @@ def trend_of(store: Workspace, name: str, limit: int = USUAL_RUNS) -> Trend:
                 Fix("Start one", "test", "CASES", rubric=name),
             )
         measured = list(_measured(db, tests[:limit][::-1], versions))
-    points = _with_falls(measured)
+    breaks = {place for place, (point, _) in enumerate(measured) if point.changes}
+    fallen = falls([share for _, share in measured], breaks)
+    points = tuple(replace(one, worse=fallen[at]) for at, (one, _) in enumerate(measured))
     since = None
     for point in points:
         since = (since or point.run) if point.worse else None
@@ -128,19 +129,3 @@ def _by_people(db: Connection, run: Run, version: RubricVersion) -> HumanPassRat
     name = results.rubric_names(db, run)[version.id]
     own = [result for result in results.of_run(db, run, texts=False) if result.rubric == name]
     return human_pass_rate(db, version, own)
-
-
-def _with_falls(measured: Sequence[tuple[RunPoint, Share]]) -> tuple[RunPoint, ...]:
-    """A run that has fallen stays out of the baseline, or a lasting fall would become normal."""
-    points = []
-    compared = sum(not point.changes for point, _ in measured[1:])
-    hits = size = 0.0
-    for point, share in measured:
-        if point.changes:
-            hits = size = 0.0
-        chance = chance_of_so_few(share, (hits / size, size)) if size else 1.0
-        worse = bool(size) and chance * compared <= LEVEL
-        if not worse:
-            hits, size = hits + share[0] * share[1], size + share[1]
-        points.append(replace(point, worse=worse))
-    return tuple(points)
