@@ -37,7 +37,7 @@ def run(cli, judge_server, workspace):
     edits = [{"part": "description", "reason": HOSTILE}]
     judge_server.script = Script(lambda request: wording(f"{RULE} {HOSTILE}", edits=edits))
     texts = ("id", "utterance", "response", "human_reason")
-    aligned(cli, [row | {text: row[text] + HOSTILE for text in texts} for row in rows(24)])
+    aligned(cli, [row | {text: row[text] + HOSTILE for text in texts} for row in rows(60)])
 
 
 def test_writing_a_rubric(page):
@@ -79,7 +79,7 @@ def test_refining(page, run):
     press(page, "Propose a refinement")
     page.get_by_role("button", name="Show the grades").click(timeout=90_000)
     expect(page.get_by_text("Proposal 1 is better")).to_be_visible()
-    page.get_by_text("Fixed:").click()
+    page.locator("summary", has_text="Closer").click()
     inspect(page)
     follow(page, "Edit and test again")
     inspect(page)
