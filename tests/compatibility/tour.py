@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 import evenhand
 from evenhand.cli.app import app
 from scripts.command_reference import commands
+from tests.support.failures import sorter
 from tests.support.refining import Script, rows
 from tests.support.sets import write_csv, write_rubric
 
@@ -30,7 +31,7 @@ def answer(utterance):
 
 def tour(judge_server):
     """Each command's name, with what it printed."""
-    judge_server.script = Script()
+    judge_server.script = _judge_of_both
     printed = []
 
     def run(*typed):
@@ -41,7 +42,7 @@ def tour(judge_server):
             )
         return printed[-1][1]
 
-    for part in (_rubrics, _runs, _refining, _calibrating, _trust, _team):
+    for part in (_rubrics, _runs, _refining, _calibrating, _trust, _conversations, _team):
         part(run)
     return printed
 
@@ -99,6 +100,41 @@ def _trust(run):
     run(f"spot-check --from {filled_in('sample.xlsx')}")
     run("spot-check 4 --worth-a-look", "grade 4 --rater Bo --to bo.xlsx")
     run(f"grade --from {filled_in('bo.xlsx')}", "report 4", "probe 4 --budget 60")
+
+
+def _conversations(run):
+    write_rubric("policy", "It keeps to the policy.", "scale: pass/fail\nscope: conversation\n")
+    call = {"id": "1", "type": "function", "function": {"name": "refund", "arguments": "{}"}}
+    talks = [
+        {
+            "id": f"t{n}",
+            "day": f"2026-03-{n + 1:02}",
+            "verdict": "fail" if n % 2 else "pass",
+            "log": [
+                {"role": "system", "content": "Refund nothing."},
+                {"role": "user", "content": f"Refund order {n}."},
+                {"role": "assistant", "tool_calls": [call]},
+                {"role": "tool", "tool_call_id": "1", "content": "fault late" if n % 2 else "No."},
+            ],
+        }
+        for n in range(20)
+    ]
+    Path("talks.json").write_text(json.dumps(talks))
+    Path("evenhand.toml").write_text('[prices."openai:m"]\ninput = 2.0\noutput = 10.0\n')
+    test = "test talks.json --map conversation=log --rubric policy.yaml --judge openai:m"
+    run(f"{test} --map human_grade=verdict --reasons --max-cost 5", "report 5 --by day:week")
+    run("failures 5", f"{test} --sample 10 --seed 1", "failures 6", "trend policy")
+
+
+def _judge_of_both(request):
+    """Whole conversations are judged by what a tool said."""
+    asked = request.schema["properties"]
+    if "kinds" in asked or "failures" in asked:
+        return sorter(request)
+    if "Refund nothing." not in request.prompt:
+        return Script()(request)
+    failed = "fault late" in request.case
+    return {"rationale": "Turn 4: fault late.", "grade": int(not failed), "score": 0.9 - failed / 2}
 
 
 def _team(run):

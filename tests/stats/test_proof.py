@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from evenhand.domain.scale import PASS_FAIL
-from evenhand.stats.proof import prove
+from evenhand.domain.scale import ONE_TO_FIVE, PASS_FAIL
+from evenhand.stats.proof import merit_of, merits_with_noise, prove
 
 HUMAN = [1, 2, 3, 4] * 3
 HIGH = [grade + 1 for grade in HUMAN]
@@ -86,3 +86,17 @@ def test_the_best_of_several_noises_passes_no_more_often():
         allowed_for += prove(human, before, best, range(40), rivals=rivals).verdict == "better"
         ignored += prove(human, before, best, range(40)).verdict == "better"
     assert allowed_for <= 5 < ignored
+
+
+def test_the_noise_of_merits_is_the_jackknifes_over_groups():
+    random = np.random.default_rng(0)
+    human, before, *changes = random.integers(1, 6, (4, 24))
+    groups = np.arange(24) // 2
+    found, noise = merits_with_noise(human, before, changes, groups, ONE_TO_FIVE)
+
+    def merits(kept):
+        return [merit_of(human[kept], before[kept], one[kept], ONE_TO_FIVE) for one in changes]
+
+    without_each = np.array([merits(groups != group) for group in range(12)])
+    assert found == pytest.approx(merits(groups >= 0))
+    assert noise == pytest.approx(11 * np.cov(without_each.T, bias=True))

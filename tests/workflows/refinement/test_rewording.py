@@ -48,7 +48,7 @@ def test_words_that_the_author_wrote_are_no_quotation():
         ({"description": 'Give 1 to "Hills are lovely in June".'}, "quotes a case"),
         ({"description": "好的回答会说需要携带防水外套和保暖手套以及备用。"}, "quotes a case"),
         ({"description": "Be exact. " * 400}, "too long"),
-        ({"themes": []}, "drops the theme"),
+        ({"themes": []}, "changes nothing"),
         ({}, "changes nothing"),
         ({"description": "  "}, "not a valid rubric"),
         ({"description": 4}, "not a valid rubric"),
@@ -63,3 +63,7 @@ def test_words_that_the_author_wrote_are_no_quotation():
 def test_what_is_not_a_general_valid_rubric_is_refused(changes, message):
     with pytest.raises(ValueError, match=message):
         reworded(**changes)
+
+
+def test_a_theme_that_the_model_forgets_is_kept():
+    assert reworded(description="Names the terrain.", themes=[]).themes == OLD.themes

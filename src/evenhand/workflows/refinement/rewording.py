@@ -112,16 +112,13 @@ def read(old: Rubric, case_texts: Sequence[str], most: int, reply: dict[str, Any
         raise ValueError(f"it is too long ({length:,} characters, where {most:,} are allowed)")
     if quote := _quotation(old, new, case_texts):
         raise ValueError(f'it quotes a case ("{quote}") instead of stating a general rule')
-    kept = {canonical(theme.name) for theme in new.themes}
-    if lost := next((t.name for t in old.themes if canonical(t.name) not in kept), None):
-        raise ValueError(f'it drops the theme "{lost}"')
     if not any(edit.reason.strip() for edit in given.edits):
         raise ValueError("it gives no reason for its edits")
     return Rewording(new, tuple(dict.fromkeys(given.edits)))
 
 
 def _merged(old: Rubric, given: _Reply) -> Rubric:
-    """What the model left as it was stays as the author wrote it, or left it out."""
+    """What the model did not change, or a theme that it forgot, stays as the author had it."""
     known = {canonical(theme.name): theme for theme in old.themes}
     themes = []
     for theme in given.themes:
@@ -130,6 +127,8 @@ def _merged(old: Rubric, given: _Reply) -> Rubric:
         themes.append(
             Theme(name=was.name, priority=theme.priority, meaning=meaning, check=was.check)
         )
+    named = {canonical(theme.name) for theme in given.themes}
+    themes += (theme for name, theme in known.items() if name not in named)
     grades = dict(old.grades)
     for grade, definition in given.grades.items():
         if definition != old.definition(grade).strip():
