@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from evenhand.domain.scale import ONE_TO_FIVE, Scale
 
@@ -28,8 +29,7 @@ class Targets:
     exact: float | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class GradePair:
+class GradePair(NamedTuple):
     """One distinct case with both grades."""
 
     judge: int

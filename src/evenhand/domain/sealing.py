@@ -13,7 +13,7 @@ def unit_of(response: Response, response_key: str) -> str:
     """
     if response.group is not None:
         return fingerprint("group", response.group)
-    if response_key in (response.key, response.key_beside(response.key)):
+    if response_key == (own := response.key) or response_key == response.key_beside(own):
         return fingerprint("case", response.case, response.utterance.strip())
     # The id is only a position, which sorting the sheet would change.
     return response_key

@@ -101,13 +101,14 @@ def _weights(scale: Scale) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
 
 
 def _kinds(pairs: Iterable[GradePair], passing_grade: int) -> Counter[_Kind]:
-    members = defaultdict(list)
-    for place, pair in enumerate(pairs):
-        passing = passing_grade if pair.passing_grade is None else pair.passing_grade
-        members[place if pair.group is None else pair.group].append(
-            (pair.human, pair.judge, passing)
-        )
-    return Counter(tuple(sorted(cases)) for cases in members.values())
+    kinds, members = Counter[_Kind](), defaultdict(list)
+    for (judge, human, group, passing), times in Counter(pairs).items():
+        case = human, judge, passing_grade if passing is None else passing
+        if group is None:
+            kinds[(case,)] += times
+        else:
+            members[group] += [case] * times
+    return kinds + Counter(tuple(sorted(cases)) for cases in members.values())
 
 
 def _flat_table(kind: _Kind, scale: Scale) -> tuple[int, ...]:

@@ -9,7 +9,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -23,19 +23,17 @@ FALSE_ALARM_RATE = 0.04
 DriftVerdict = Literal["steady", "more_lenient", "stricter", "apart", "too_few_grades"]
 
 
-@dataclass(frozen=True, slots=True)
-class Graded:
+class Graded(NamedTuple):
     """One of a rater's grades, with what it can be measured against."""
 
     grade: int
     agreed: int | None
     others: Mapping[str, int]
 
-    def offset(self, without: Collection[str] = ()) -> float | None:
+    def offset(self, without: Collection[str] = ()) -> float:
         if self.agreed is not None:
             return self.grade - self.agreed
-        grades = [grade for rater, grade in self.others.items() if rater not in without]
-        return self.grade - fmean(grades) if grades else None
+        return self.grade - fmean([g for rater, g in self.others.items() if rater not in without])
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -84,9 +82,15 @@ def shifts(
                 moved[rater] = replace(rest[rater], verdict="apart")
 
 
+def _measurable(history: Sequence[Graded], without: Collection[str]) -> list[Graded]:
+    """The grades that still have an offset once those raters are left out."""
+    gone = set(without)
+    return [one for one in history if one.agreed is not None or not gone.issuperset(one.others)]
+
+
 def _witnesses(history: Sequence[Graded], without: Collection[str]) -> set[str] | None:
     """The colleagues that the latest grades were measured against. None if mostly agreed grades."""
-    recent = [one for one in history if one.offset(without) is not None][-RECENT_ITEMS:]
+    recent = _measurable(history, without)[-RECENT_ITEMS:]
     unagreed = [one for one in recent if one.agreed is None]
     if len(unagreed) < RECENT_ITEMS / 2:
         return None
@@ -94,10 +98,11 @@ def _witnesses(history: Sequence[Graded], without: Collection[str]) -> set[str] 
 
 
 def _shift(history: Sequence[Graded], without: Collection[str], false_alarm_rate: float) -> Shift:
-    offsets = [offset for one in history if (offset := one.offset(without)) is not None]
-    earlier, recent = offsets[:-RECENT_ITEMS][:MOST_EARLIER_ITEMS], offsets[-RECENT_ITEMS:]
+    usable = _measurable(history, without)
+    earlier = [one.offset(without) for one in usable[:-RECENT_ITEMS][:MOST_EARLIER_ITEMS]]
+    recent = [one.offset(without) for one in usable[-RECENT_ITEMS:]]
     if len(earlier) < FEWEST_EARLIER_ITEMS:
-        return Shift(verdict="too_few_grades", items=len(offsets))
+        return Shift(verdict="too_few_grades", items=len(usable))
     change = fmean(recent) - fmean(earlier)
     variance = round(float(np.var(earlier + recent, ddof=1)), 12)
     error = math.sqrt(variance * (1 / len(earlier) + 1 / len(recent)))
@@ -105,7 +110,7 @@ def _shift(history: Sequence[Graded], without: Collection[str], false_alarm_rate
     direction: DriftVerdict = "more_lenient" if change > 0 else "stricter"
     return Shift(
         verdict=direction if p_value < false_alarm_rate else "steady",
-        items=len(offsets),
+        items=len(usable),
         earlier=fmean(earlier),
         recent=fmean(recent),
         p_value=p_value,

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, Row, select
 
 from evenhand.domain.rating import HumanGrade, Occasion, Rating, human_grade
 from evenhand.store.sql import batches, insert_all, upsert
@@ -102,9 +103,21 @@ def own_grades(db: Connection, run_id: int | None) -> Sequence[Row[str, str, str
     return [row for row in rows if row[:2] in wanted]
 
 
-def latest_id(db: Connection) -> int:
-    """Changes whenever anyone grades anything."""
-    return db.scalar(select(func.max(ratings.c.id))) or 0
+def bare_grades(
+    db: Connection, criterion: str
+) -> Sequence[Row[int, str, str, int, bool, str, int | None]]:
+    """Every rating on a criterion, oldest first, without its reason and its time."""
+    columns = ratings.c["id", "response_key", "rater", "grade", "blind", "occasion", "occasion_id"]
+    return db.execute(select(*columns).filter_by(criterion=criterion).order_by(ratings.c.id)).all()
+
+
+def times(db: Connection, ids: Iterable[int]) -> dict[int, datetime]:
+    query = select(ratings.c.id, ratings.c.created_at)
+    return {
+        row.id: row.created_at
+        for batch in batches(ids)
+        for row in db.execute(query.where(ratings.c.id.in_(batch)))
+    }
 
 
 def from_row(row: Row[Any]) -> Rating:

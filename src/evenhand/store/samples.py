@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from evenhand.domain.spot_check import Sample
 from evenhand.store.sql import batches
@@ -54,11 +54,6 @@ def judge_grades(db: Connection, run_id: int, rubric: str, keys: Iterable[str]) 
         for batch in batches(keys)
         for row in db.execute(query.where(results.c.response_key.in_(batch)))
     }
-
-
-def latest_id(db: Connection) -> int:
-    """Changes whenever any sample is drawn or enlarged."""
-    return db.scalar(select(func.max(samples.c.id))) or 0
 
 
 def recent_runs(db: Connection, limit: int) -> list[int]:

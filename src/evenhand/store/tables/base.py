@@ -1,6 +1,7 @@
 """The metadata, and column types that behave alike on SQLite and Postgres."""
 
 import json
+from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
@@ -29,6 +30,10 @@ def _encodable(text: str) -> str:
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
+def _unescaped(text: str | None) -> str | None:
+    return text and text.replace("\uffff0", "\0").replace("\uffff1", "\uffff")
+
+
 class Prose(TypeDecorator[str]):
     """Text from users or models. Postgres refuses NUL, so there it is escaped with U+FFFF."""
 
@@ -42,10 +47,9 @@ class Prose(TypeDecorator[str]):
             value = value.replace("\uffff", "\uffff1").replace("\0", "\uffff0")
         return _encodable(value)
 
-    def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:
-        if value is None or dialect.name != "postgresql":
-            return value
-        return value.replace("\uffff0", "\0").replace("\uffff1", "\uffff")
+    def result_processor(self, dialect: Dialect, coltype: Any) -> Callable[[Any], Any] | None:
+        """None spares SQLite a call for each cell that is read."""
+        return _unescaped if dialect.name == "postgresql" else None
 
 
 class Moment(TypeDecorator[datetime]):

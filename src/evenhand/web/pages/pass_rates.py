@@ -1,6 +1,6 @@
 """Where and since when: a run's slices, and a rubric's trend."""
 
-from dataclasses import replace
+from functools import partial
 
 from fastapi import APIRouter, Response
 
@@ -14,8 +14,8 @@ from evenhand.web.visit import MakerVisit, Submitted
 from evenhand.workflows.grading import blindness
 from evenhand.workflows.results.columns import PERIODS, columns_of
 from evenhand.workflows.results.memo import remembered
-from evenhand.workflows.results.report import RunReport, build_report
-from evenhand.workflows.results.slices import given_away
+from evenhand.workflows.results.report import build_report
+from evenhand.workflows.results.slices import given_away, sliced_run
 from evenhand.workflows.results.trend import trend_of
 from evenhand.workflows.rubrics.browsing import show_named
 from evenhand.workflows.trust.dossier import dossier
@@ -29,16 +29,14 @@ def slices(visit: MakerVisit, number: int, column: str = "", period: str = "") -
     run, store = run_of(visit, number), visit.store
     by = f"{column}:{period}" if period else column
 
-    def work_out() -> RunReport:
-        return replace(build_report(store, run.id, by=by, texts=False), results=[], consistency=[])
-
+    work_out = partial(sliced_run, store, run.id, by)
     report, error, withheld, shown = None, None, False, False
     try:
         report = remembered(store, ("slices", by), work_out, run) if column else None
     except EvenhandError as fault:
         error = str(fault)
     if report:
-        withheld = run.refining and any(one.awaiting_people for one in report.rubrics.values())
+        withheld = run.refining and report.awaiting_people
         small = () if withheld else given_away(report.slices)
         shown = may_show(visit, blindness.of_cases(store, run.id, small), run)
     return visit.page(

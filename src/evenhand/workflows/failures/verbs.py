@@ -10,7 +10,7 @@ from evenhand.domain.run import Run
 from evenhand.domain.wording import counted, listed
 from evenhand.judges.hosted.chat import ChatModel
 from evenhand.judges.registry import is_chat_model, open_chat_model
-from evenhand.store import runs
+from evenhand.store import results, runs
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.failures import kinds
 from evenhand.workflows.failures.sorting import Sorting, Spent
@@ -106,7 +106,8 @@ def _sort(
             f"{judge} cannot name kinds of failure.", Fix("Name a chat model", judge="openai:MODEL")
         )
     with store.reading() as db:
-        parts = [part for part in failed_in(db, run, texts=True) if _is_meant(part.name, rubric)]
+        every = failed_in(db, run, results.of_run(db, run))
+    parts = [part for part in every if _is_meant(part.name, rubric)]
     sortings, spent = [Sorting(store, run, part, listener) for part in parts], Spent()
     embedded = judge is None and run.plan.judge.partition(":")[0].strip().lower() == "local"
     for sorting in sortings:

@@ -22,7 +22,7 @@ def stored_agreement(
     with opened(workspace, create=False) as store, store.reading() as db:
         given = ratings.own_grades(db, None if run is None else runs.get(db, run).id)
         blind = {row[:3]: row for row in given if row[-1]}
-        names = responses.names(db, {key for key, _, _ in blind})
+        names = responses.names(db, dict.fromkeys(key for key, _, _ in blind))
     labels = _labels(names)
     groups = {labels[key]: group for key, (_, group) in names.items() if group}
     rows = (

@@ -1,5 +1,6 @@
 """Each rater over time, against the agreed grades and the other raters."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,19 +10,21 @@ from statistics import fmean
 from sqlalchemy import Connection
 
 from evenhand.domain.criterion import names_for, scale_of
-from evenhand.domain.rating import UNNAMED_RATER, Occasion, Rating
+from evenhand.domain.rating import UNNAMED_RATER, Occasion
 from evenhand.domain.round import Kind
 from evenhand.domain.scale import Scale
 from evenhand.stats.drift import FALSE_ALARM_RATE, RECENT_ITEMS, Graded, Shift, shifts
 from evenhand.store import grading, ratings, rounds
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 
-_History = list[tuple[Rating, Graded]]
+_History = list[tuple[int, int | None, Graded]]
+"""A rater's grades, each after its id and the round that it was given in."""
+_MOST_PERIODS = 40
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Period:
-    """Up to 15 grades in a row. Offsets above 0 are lenient."""
+    """Up to 15 grades in a row, or a fortieth of a long history. Offsets above 0 are lenient."""
 
     until: datetime | None
     items: int
@@ -50,6 +53,11 @@ def rater_drift(*, workspace: WorkspaceLike = None) -> DriftReport:
     with opened(workspace, create=False) as store, store.reading() as db:
         calibrations = {one.id for one in rounds.every(db) if one.kind is Kind.CALIBRATION}
         histories = {c: _histories(db, c) for c in grading.raters_by_criterion(db)}
+        periods = {
+            (criterion, rater): _periods(db, history)
+            for criterion, team in histories.items()
+            for rater, history in team.items()
+        }
     current = {
         criterion: {rater: _since_calibration(one, calibrations) for rater, one in team.items()}
         for criterion, team in histories.items()
@@ -70,7 +78,7 @@ def rater_drift(*, workspace: WorkspaceLike = None) -> DriftReport:
             scale=scale_of(criterion),
             flagged=shift.flagged,
             shift=shift,
-            periods=_periods(histories[criterion][rater]),
+            periods=periods[criterion, rater],
         )
         for criterion, team in current.items()
         for rater, shift in shifts(team, rate).items()
@@ -80,40 +88,48 @@ def rater_drift(*, workspace: WorkspaceLike = None) -> DriftReport:
 
 def _histories(db: Connection, criterion: str) -> dict[str, _History]:
     """Each rater's grades that have something to be measured against, oldest first."""
-    found: defaultdict[str, _History] = defaultdict(list)
-    for history in ratings.histories(db, criterion).values():
-        agreed = [one.grade for one in history if one.occasion is Occasion.AGREED]
+    agreed: dict[str, int] = {}
+    grades: defaultdict[str, dict[str, int]] = defaultdict(dict)
+    latest: defaultdict[str, dict[str, tuple[int, int | None]]] = defaultdict(dict)
+    settled, in_round = Occasion.AGREED.value, Occasion.ROUND.value
+    for number, key, rater, grade, blind, occasion, held in ratings.bare_grades(db, criterion):
+        if occasion == settled:
+            agreed[key] = grade
         # In a round even a known response is graded alone, which is what a refresher relies on.
-        own = {one.rater: one for one in history if one.blind or one.occasion is Occasion.ROUND}
-        own.pop(UNNAMED_RATER, None)
-        for rater, rating in own.items():
-            others = {name: other.grade for name, other in own.items() if name != rater}
-            if agreed or others:
-                graded = Graded(rating.grade, agreed[-1] if agreed else None, others)
-                found[rater].append((rating, graded))
-    return {rater: sorted(one, key=lambda pair: pair[0].id or 0) for rater, one in found.items()}
+        if (blind or occasion == in_round) and rater != UNNAMED_RATER:
+            grades[key][rater] = grade
+            latest[rater][key] = number, held if occasion == in_round else None
+    found: defaultdict[str, _History] = defaultdict(list)
+    for rater, own in latest.items():
+        for key, (number, held) in own.items():
+            others = grades[key].copy()
+            grade = others.pop(rater)
+            if others or key in agreed:
+                found[rater].append((number, held, Graded(grade, agreed.get(key), others)))
+    return {rater: sorted(history) for rater, history in found.items()}
 
 
 def _since_calibration(history: _History, calibrations: set[int]) -> list[Graded]:
     """Calibration is meant to move people, so it starts the count anew."""
-    held = [r.occasion_id if r.occasion is Occasion.ROUND else None for r, _ in history]
+    held = [round for _, round, _ in history]
     last = next((round for round in reversed(held) if round in calibrations), None)
-    return [graded for _, graded in history[held.index(last) if last else 0 :]]
+    return [graded for _, _, graded in history[held.index(last) if last else 0 :]]
 
 
-def _periods(history: _History) -> tuple[Period, ...]:
-    ends = reversed(range(len(history), 0, -RECENT_ITEMS))
-    return tuple(_period(history[max(0, end - RECENT_ITEMS) : end]) for end in ends)
+def _periods(db: Connection, history: _History) -> tuple[Period, ...]:
+    size = max(RECENT_ITEMS, math.ceil(len(history) / _MOST_PERIODS))
+    parts = [history[max(0, end - size) : end] for end in range(len(history), 0, -size)][::-1]
+    times = ratings.times(db, (part[-1][0] for part in parts))
+    return tuple(_period([one for _, _, one in part], times[part[-1][0]]) for part in parts)
 
 
-def _period(history: _History) -> Period:
-    graded: Sequence[Graded] = [one for _, one in history]
+def _period(graded: Sequence[Graded], until: datetime) -> Period:
     return Period(
-        until=history[-1][0].created_at,
+        until=until,
         items=len(graded),
-        against_agreed=_mean(one.grade - one.agreed for one in graded if one.agreed is not None),
+        against_agreed=_mean(grade - agreed for grade, agreed, _ in graded if agreed is not None),
         against_others=_mean(
-            one.grade - fmean(one.others.values()) for one in graded if one.others
+            grade - sum(others.values()) / len(others) for grade, _, others in graded if others
         ),
     )
 

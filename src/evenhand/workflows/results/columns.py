@@ -2,12 +2,13 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import Connection
@@ -39,7 +40,7 @@ _key = lru_cache(maxsize=4096)(heading_key)
 class Column:
     name: str
     period: str | None
-    values: dict[str, list[str]]
+    values: dict[str, tuple[str, ...]]
     """By case id. A case has several where the column holds a list, as `tags` does."""
 
 
@@ -52,7 +53,7 @@ def read_column(db: Connection, run: Run, by: str) -> Column:
     mapped = (field for field, heading in read.items() if _key(heading) == wanted)
     field = next(mapped, CASE_HEADINGS.field(name)) or ""
     outer, *path = map(_key, name.split("."))
-    values: dict[str, list[str]] = {}
+    values: dict[str, tuple[str, ...]] = {}
     for case_id, fields in rates.case_fields(db, run.id):
         extra = {_key(heading): text for heading, text in fields.get("extra", {}).items()}
         if wanted in extra:
@@ -61,10 +62,10 @@ def read_column(db: Connection, run: Run, by: str) -> Column:
             found = _inside(_parsed(extra[outer]), path)
         else:
             found = fields.get(field, CaseType.GENERATIVE_ANSWER if field == "type" else None)
-        values[case_id] = list(_texts(found))
+        values[case_id] = _texts(found)
     if not any(values.values()):
         raise _no_such_column(run.id, name, _column_names(db, run.id))
-    texts = Counter(text for own in values.values() for text in own)
+    texts = Counter(chain.from_iterable(values.values()))
     labels = _periods(name, period, texts) if period else _spellings(texts)
     if (count := len(set(labels.values()))) > MOST_VALUES:
         fix: Fix | str = "Pick a column whose values many cases share."
@@ -75,7 +76,8 @@ def read_column(db: Connection, run: Run, by: str) -> Column:
             f"{by!r} has {count:,} different values, and the limit is {MOST_VALUES}.", fix
         )
     for case_id, own in values.items():
-        values[case_id] = list(dict.fromkeys(map(labels.__getitem__, own))) or [BLANK]
+        named = (labels[own[0]],) if len(own) == 1 else dict.fromkeys(labels[text] for text in own)
+        values[case_id] = tuple(named) or (BLANK,)
     return Column(name, period or None, values)
 
 
@@ -108,11 +110,16 @@ def _inside(value: Any, path: Iterable[str]) -> Any:
     return value
 
 
-def _texts(value: Any) -> Iterator[str]:
-    for one in value if isinstance(value, list) else [value]:
-        text = one if isinstance(one, str) else json.dumps(one, ensure_ascii=False)
-        if one is not None and (text := text.strip()):
-            yield text
+def _texts(value: Any) -> tuple[str, ...]:
+    if isinstance(value, list):
+        return tuple(filter(None, map(_text, value)))
+    return (text,) if (text := _text(value)) else ()
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, str):
+        return value.strip()
+    return "" if value is None else json.dumps(value, ensure_ascii=False)
 
 
 def _spellings(texts: Counter[str]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """A run's failed cases, under the kinds that they have been sorted into."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
@@ -86,10 +87,10 @@ class Failures:
         return sum(one.unsorted for one in self.counts)
 
 
-def failed_in(db: Connection, run: Run, *, texts: bool) -> list[Failed]:
+def failed_in(db: Connection, run: Run, every: Iterable[Result]) -> list[Failed]:
     versions = versions_by_name(db, run)
     parts: dict[str | None, Failed] = {}
-    for result in results.of_run(db, run, texts=texts):
+    for result in every:
         if result.rubric not in parts:
             rubric = versions[result.rubric].rubric if result.rubric else None
             parts[result.rubric] = Failed(result.rubric, rubric)
@@ -122,9 +123,10 @@ def stored_failures(store: Workspace, run: int) -> Failures:
         return failures_of(db, runs.get(db, run))
 
 
-def failures_of(db: Connection, run: Run) -> Failures:
+def failures_of(db: Connection, run: Run, every: Iterable[Result] = ()) -> Failures:
+    """`every` is the run's results, where they have been loaded already."""
     found = failures.of_run(db, run.id)
-    parts = failed_in(db, run, texts=False)
+    parts = failed_in(db, run, every or results.of_run(db, run, texts=False))
     tally, pending = results.tally(db, run.id)
     return Failures(
         run=run.id,
@@ -184,7 +186,8 @@ def _before(db: Connection, run: Run, criterion: str) -> dict[int | None, Earlie
     if (number := failures.run_before(db, run.id, criterion)) is None:
         return {}
     found = failures.of_run(db, number)
-    for part in failed_in(db, runs.get(db, number), texts=False):
+    earlier = runs.get(db, number)
+    for part in failed_in(db, earlier, results.of_run(db, earlier, texts=False)):
         if part.criterion == criterion and _is_whole(part, found):
             members = _by_kind(part, found)
             return {

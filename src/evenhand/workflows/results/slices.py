@@ -14,10 +14,13 @@ from evenhand.domain.run_figures import distinct_cases, resampling_group
 from evenhand.domain.spot_check import HumanPassRate, frame_fingerprint, frame_of
 from evenhand.stats.proportion import effective_share, wilson
 from evenhand.stats.unpaired import LEVEL, Share, beyond_chance, chance_of_so_few, falls
-from evenhand.store import samples
-from evenhand.workflows.results.by_rubric import Graded
-from evenhand.workflows.results.columns import BLANK, Column
+from evenhand.store import results as stored_results
+from evenhand.store import runs, samples
+from evenhand.store.workspace import Workspace
+from evenhand.workflows.results.by_rubric import Graded, parts_of
+from evenhand.workflows.results.columns import BLANK, Column, read_column
 from evenhand.workflows.results.human_pass_rate import estimate, load_checks
+from evenhand.workflows.rubrics.validations import targets_of
 
 NO_RUBRIC = "(no rubric)"
 _CHECKED = (Outcome.PASSED, Outcome.FAILED)
@@ -43,6 +46,30 @@ class Slice:
     """The judge is further from people than in the rest, by more than chance would explain."""
     case_ids: tuple[str, ...] = ()
     """Only of a slice so small that its rate gives their grades away."""
+
+
+@dataclass(frozen=True, slots=True)
+class SlicedRun:
+    """What a page of slices needs, at half the cost of a whole report."""
+
+    by: str
+    slices: dict[str, dict[str, Slice]]
+    pending: int
+    awaiting_people: bool
+
+
+def sliced_run(store: Workspace, run_id: int, by: str) -> SlicedRun:
+    with store.reading() as db:
+        run = runs.get(db, run_id)
+        column = read_column(db, run, by)
+        results = list(stored_results.of_run(db, run, texts=False))
+        parts = parts_of(db, run, results)
+        return SlicedRun(
+            by,
+            slices_of(db, column, parts, results, targets_of(run)),
+            sum(result.outcome is None for result in results),
+            any(one.human_grade is None for part in parts for one in distinct_cases(part.results)),
+        )
 
 
 def slices_of(
@@ -149,6 +176,9 @@ def _shares(
 
 
 def _share(results: Sequence[Result], score: Callable[[Result], float]) -> Share | None:
+    if len({result.case for result in results if result.group is None}) == len(results):
+        alone = Counter(map(score, results))
+        return effective_share({(hits, 1): times for hits, times in alone.items()})
     groups: dict[str, tuple[float, int]] = {}
     for result in results:
         group = resampling_group(result)

@@ -45,7 +45,7 @@ def dossier(report: RunReport, *, workspace: WorkspaceLike = None) -> Dossier:
             versions = versions_by_name(db, run)
             rubrics = {name: versions[name].rubric for name in report.rubrics}
             probed = {n: found for n, r in rubrics.items() if (found := probes.latest(db, run, r))}
-            kinds = failures_of(db, run)
+            kinds = failures_of(db, run, report.results)
             worst = _worst(report.results)
             stored = responses.load(db, (one.response_key or "" for one in worst))
         shared = any(result.raters > 1 for result in report.results)
