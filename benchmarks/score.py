@@ -32,7 +32,9 @@ def samples(data: Path) -> Iterator[tuple[str, str, list[str], Sample]]:
             people[row["criterion"], row["case"]].append(int(row["grade"]))
         for row in rows(data / name / "judge_scores.csv"):
             human = median_low(people[row["criterion"], row["case"]])
-            judged[row["judge"]].append((row["case"], int(row["grade"]), human, float(row["score"])))
+            judged[row["judge"]].append(
+                (row["case"], int(row["grade"]), human, float(row["score"]))
+            )
         for rubric, cases in judged.items():
             ids, *columns = zip(*cases, strict=True)
             yield name, rubric, list(ids), Sample(*columns, scale)

@@ -1,4 +1,4 @@
-from evenhand.workflows.accounts.record import read_record
+from evenhand.workflows.accounts.change_record import read_record
 from tests.support.accounts import invited
 from tests.support.sets import write_rubric
 

@@ -1,4 +1,4 @@
-from evenhand.domain.advice import advise
+from evenhand.domain.rubric_advice import advise
 from evenhand.formats.catalogue import builtin_rubrics, themes
 from evenhand.formats.rubric_file import parse_rubric
 from tests.support.manual import ROOT, blocks, follow

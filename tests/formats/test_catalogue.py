@@ -2,8 +2,8 @@ from importlib.resources import files
 
 import pytest
 
-from evenhand.domain.advice import advise
 from evenhand.domain.rubric import Theme
+from evenhand.domain.rubric_advice import advise
 from evenhand.formats.catalogue import builtin_rubrics, find_theme, meaning_of, themes
 from evenhand.formats.rubric_file import parse_rubric
 

@@ -5,7 +5,7 @@ from evenhand.domain.conversation import Scope, Turn, last_words
 from evenhand.domain.judgement import Question
 from evenhand.domain.response import Response
 from evenhand.domain.rubric import Example, Rubric
-from evenhand.judges.local.reading import as_one_exchange
+from evenhand.judges.local.exchange import as_one_exchange
 from evenhand.judges.prompt import describe_case, instructions_for, opening_length
 from evenhand.judges.registry import open_judge
 from evenhand.judges.settings import JudgeSettings

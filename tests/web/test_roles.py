@@ -17,10 +17,10 @@ from evenhand.domain.roles import Role
 from evenhand.store.workspace import Workspace
 from evenhand.web import api, pages
 from evenhand.web.app import create_app
-from evenhand.web.rates import Allowances
+from evenhand.web.request_limits import Allowances
 from evenhand.web.site import Site
 from evenhand.web.visit import Requires
-from evenhand.workflows.accounts.record import read_record
+from evenhand.workflows.accounts.change_record import read_record
 from evenhand.workflows.project.settings import Settings
 from evenhand.workflows.raters.round_setup import start_round
 from evenhand.workflows.sets.keeping import add_sample

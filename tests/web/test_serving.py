@@ -10,7 +10,7 @@ import pytest
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.store.workspace import Workspace
-from evenhand.web.rates import Allowances
+from evenhand.web.request_limits import Allowances
 from evenhand.web.serving import serve
 from evenhand.web.site import Site
 from evenhand.workflows.project.settings import Settings

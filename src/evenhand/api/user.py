@@ -4,7 +4,7 @@ from evenhand.domain.accounts import Author, User
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.roles import Role
 from evenhand.workflows.accounts import users
-from evenhand.workflows.accounts.record import Record, read_record
+from evenhand.workflows.accounts.change_record import Record, read_record
 from evenhand.workflows.accounts.users import Invitation
 from evenhand.workflows.accounts.users import list_users as list
 from evenhand.workflows.project.opening import WorkspaceLike

@@ -38,7 +38,7 @@ def _recorded(callback: Callable[..., Any], action: str, named: list[str]) -> Ca
 
 def _write_down(location: str, action: str, arguments: list[Any]) -> None:
     from evenhand.cli.output import complain
-    from evenhand.workflows.accounts.record import write_down_command
+    from evenhand.workflows.accounts.change_record import write_down_command
 
     values = (one for a in arguments for one in (a if isinstance(a, list | tuple) else [a]))
     target = " ".join(str(value) for value in values if value is not None)

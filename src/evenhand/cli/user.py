@@ -133,7 +133,7 @@ def record(
     """
     from evenhand.cli.output import show
     from evenhand.reports.terminal.accounts import render_record
-    from evenhand.workflows.accounts.record import read_record
+    from evenhand.workflows.accounts.change_record import read_record
 
     show(read_record(limit, who=name, workspace=workspace), render_record, as_json)
 

@@ -24,8 +24,8 @@ from evenhand.formats.grade_rows import (
     long_entries,
     refuse_further_sheets,
 )
+from evenhand.formats.graded_wording import beside, wording_of
 from evenhand.formats.headings import Assigned, Columns, Row, Vocabulary, column_names, heading_key
-from evenhand.formats.shown import beside, wording_of
 from evenhand.formats.table import Table, TableLike, open_table
 from evenhand.formats.text import refusal
 from evenhand.formats.wide_ratings import WideSheet, other_columns, without_grades_in

@@ -13,6 +13,7 @@ from evenhand.domain.rating import FileRating
 from evenhand.domain.reading import Reading
 from evenhand.domain.scale import Scale
 from evenhand.stats.alpha import LEVELS
+from evenhand.stats.bands import reading
 from evenhand.stats.grade_table import GradeTable, Integers, numbered
 from evenhand.stats.proportion import wilson
 from evenhand.stats.rater_differences import (
@@ -23,7 +24,6 @@ from evenhand.stats.rater_differences import (
     leniencies,
     rater_pairs,
 )
-from evenhand.stats.readings import reading
 from evenhand.stats.reliability import ICC_FORMS, STATISTICS, Basis, reliability
 from evenhand.stats.shares import CLASSES, TARGET, Shares, aim_in_words, class_counts, shares
 

@@ -1,4 +1,4 @@
-"""Cohen's kappa for two raters, plain (Cohen 1960) and quadratic-weighted (Cohen 1968).
+"""Kappa: Cohen's for two raters, plain (1960) and quadratic-weighted (1968), and Fleiss'.
 
 A table counts the items by the first rater's grade (row) and the second's (column). It covers the
 whole scale: a grade that nobody gave still keeps its neighbours apart.
@@ -19,6 +19,16 @@ def cohen_kappa(tables: ArrayLike) -> NDArray[np.float64]:
 def weighted_kappa(tables: ArrayLike) -> NDArray[np.float64]:
     """Like `cohen_kappa`, but a miss costs the square of its size."""
     return _kappa(tables, costs=_gaps(tables) ** 2)
+
+
+def fleiss_kappa(matrices: ArrayLike) -> NDArray[np.float64]:
+    """Fleiss' (1971) kappa of each coincidence matrix in an array of shape (..., grades, grades).
+
+    For items that each have the same number of grades. NaN where the grades do not vary.
+    """
+    # The matrix has Fleiss' mean agreement on its diagonal and his pooled shares in both margins,
+    # so Cohen's formula gives his kappa.
+    return cohen_kappa(matrices)
 
 
 def _gaps(tables: ArrayLike) -> NDArray[np.int64]:

@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 
 from evenhand.stats.alpha import LEVELS, coincidences, krippendorff_alpha
 from evenhand.stats.bootstrap import percentile_interval, resampled_kinds
-from evenhand.stats.fleiss import fleiss_kappa
 from evenhand.stats.grade_table import GradeTable, Integers
 from evenhand.stats.icc import Correlation, one_way_icc, two_way_icc
-from evenhand.stats.kappa import cohen_kappa, weighted_kappa
+from evenhand.stats.kappa import cohen_kappa, fleiss_kappa, weighted_kappa
 
 ICC_FORMS = ("1,1", "2,1", "3,1", "1,k", "2,k", "3,k")
 STATISTICS = (

@@ -11,8 +11,8 @@ from starlette.types import Scope
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.web import api, pages
+from evenhand.web.authentication import Door
 from evenhand.web.disclosure import MustAsk
-from evenhand.web.door import Door
 from evenhand.web.errors import explain
 from evenhand.web.guard import Guard
 from evenhand.web.repeats import Repeats

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
-from evenhand.domain.advice import advise, has_lapsed_correction
 from evenhand.domain.conversation import Scope
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.names import canonical
 from evenhand.domain.rescaling import rescaled
 from evenhand.domain.rubric import Example, GradeDefinition, Priority, Rubric, Theme
+from evenhand.domain.rubric_advice import advise, has_lapsed_correction
 from evenhand.domain.scale import Scale, chosen_scale
 from evenhand.formats.catalogue import find_theme
 

@@ -9,10 +9,10 @@ from evenhand.web.site import Site
 from evenhand.workflows.judging.cost import stopped_at_limit
 from evenhand.workflows.project.event_loop import run_blocking
 from evenhand.workflows.results.heading import RunHeading
+from evenhand.workflows.runs.duplicating import stored_run
 from evenhand.workflows.runs.execution import Callees, execute_all, still_going
 from evenhand.workflows.runs.launching import Ready, callees_of, submit
 from evenhand.workflows.runs.reopening import is_going, reopen
-from evenhand.workflows.runs.resume import stored_run
 from evenhand.workflows.runs.workers.handover import hand_over, workers_alive
 
 

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from evenhand.store.workspace import Workspace
 from evenhand.web.jobs import Jobs
 from evenhand.web.provider import Provider
-from evenhand.web.rates import Allowances
+from evenhand.web.request_limits import Allowances
 from evenhand.web.uploads import Uploads
 from evenhand.workflows.accounts.users import has_users
 from evenhand.workflows.project.settings import NO_AGENT, Settings

@@ -1,6 +1,6 @@
 import pytest
 
-from evenhand.workflows.accounts.record import read_record
+from evenhand.workflows.accounts.change_record import read_record
 from evenhand.workflows.results.inspection import explain
 from tests.support.accounts import caller, member
 from tests.support.sets import cases

@@ -1,7 +1,7 @@
 import pytest
 
+from evenhand.workflows.accounts.change_record import read_record
 from evenhand.workflows.accounts.credentials import list_tokens, sessions_of
-from evenhand.workflows.accounts.record import read_record
 from tests.support.accounts import caller, member
 
 

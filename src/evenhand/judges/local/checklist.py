@@ -16,8 +16,8 @@ from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Priority, Rubric, Theme
 from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.formats.catalogue import find_theme, meaning_of
+from evenhand.judges.local.claims import as_claim, requirements
 from evenhand.judges.local.passages import one_line
-from evenhand.judges.local.wording import as_claim, requirements
 
 Field = Literal["response", "utterance", "context", "expected_response"]
 

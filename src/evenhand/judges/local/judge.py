@@ -15,10 +15,10 @@ from evenhand.judges.local import scoring
 from evenhand.judges.local.cache import identity
 from evenhand.judges.local.caveats import caveats
 from evenhand.judges.local.checklist import recipe_fingerprint, topics
+from evenhand.judges.local.exchange import as_one_exchange, too_long
 from evenhand.judges.local.limits import LONGEST_PROMPT, refusal
 from evenhand.judges.local.passages import size
 from evenhand.judges.local.plan import Plan, plan
-from evenhand.judges.local.reading import as_one_exchange, too_long
 
 if TYPE_CHECKING:
     from evenhand.judges.local.loading import Loading

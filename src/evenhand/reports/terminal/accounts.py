@@ -4,8 +4,8 @@ from rich.console import RenderableType
 
 from evenhand.reports.terminal.layout import clipped, plain_table
 from evenhand.reports.text import local_time
+from evenhand.workflows.accounts.change_record import Record
 from evenhand.workflows.accounts.credentials import TokenList
-from evenhand.workflows.accounts.record import Record
 from evenhand.workflows.accounts.users import UserList
 
 _WAYS = {"password": "a password", "provider": "a work account", None: "not joined yet"}

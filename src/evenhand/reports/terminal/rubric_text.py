@@ -7,10 +7,10 @@ from difflib import SequenceMatcher
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from evenhand.domain.advice import has_lapsed_correction
 from evenhand.domain.conversation import Scope
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Example, Rubric, Theme
+from evenhand.domain.rubric_advice import has_lapsed_correction
 from evenhand.domain.rubric_diff import Difference
 from evenhand.formats.catalogue import CatalogueTheme, meaning_of
 from evenhand.reports.correction_words import correction_words

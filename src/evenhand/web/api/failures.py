@@ -7,7 +7,7 @@ from pydantic import Field
 from evenhand.web.api_routes import Sent, api_router, run_numbered
 from evenhand.web.disclosure import disclose
 from evenhand.web.forms import picked
-from evenhand.web.sorting import sorters, sorting_job, start_sorting
+from evenhand.web.sorting_job import sorters, sorting_job, start_sorting
 from evenhand.web.visit import MakerVisit
 from evenhand.workflows.grading import blindness
 from evenhand.workflows.results.failures import FailureCounts, FailureKind, stored_failures

@@ -21,12 +21,12 @@ from evenhand.domain.response import Response
 from evenhand.domain.scale import HIGHEST, LOWEST
 from evenhand.domain.wording import counted, listed
 from evenhand.web.api_routes import USUAL_PAGE, Limit, Sent, api_router, run_numbered
-from evenhand.web.given import given
+from evenhand.web.run_frame import given
 from evenhand.web.visit import MakerVisit, RaterVisit, Visit
 from evenhand.workflows.grading.assignment import Assignment, assign
 from evenhand.workflows.grading.ratings_file import import_ratings
 from evenhand.workflows.grading.run_queue import RunQueue
-from evenhand.workflows.runs import resume
+from evenhand.workflows.runs import duplicating
 
 router = api_router()
 Grade = Annotated[StrictInt, Field(ge=LOWEST, le=HIGHEST)]
@@ -106,7 +106,7 @@ def choose_raters(visit: MakerVisit, run: int, sent: Raters) -> Assignment:
 @router.post("/runs/{run}/ratings")
 def import_grades(visit: MakerVisit, run: int, sent: Import) -> Imported:
     """Grades given elsewhere, under their raters' names. The record says who imported them."""
-    stored = resume.stored_run(visit.store, run_numbered(visit, run).id)
+    stored = duplicating.stored_run(visit.store, run_numbered(visit, run).id)
     ratings, keeper = _checked(sent.ratings), NoticeKeeper(SILENT)
     added = import_ratings(visit.store, stored, ratings, keeper)
     raters = listed(sorted({rating.rater for rating in ratings}))

@@ -9,7 +9,7 @@ from evenhand.web.disclosure import disclose
 from evenhand.web.forms import picked, texts_of
 from evenhand.web.rubric_pages import rubric_address
 from evenhand.web.run_frame import run_of
-from evenhand.web.sorting import sorters, sorting_job, start_sorting
+from evenhand.web.sorting_job import sorters, sorting_job, start_sorting
 from evenhand.web.visit import MakerVisit, Submitted, Visit
 from evenhand.workflows.failures.verbs import failures
 from evenhand.workflows.grading import blindness

@@ -4,10 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from evenhand.web.given import given
 from evenhand.web.grading_form import save_sheet, sheet_of
 from evenhand.web.paging import PAGE_SIZE, PageNumber
-from evenhand.web.run_frame import run_of
+from evenhand.web.run_frame import given, run_of
 from evenhand.web.visit import RaterVisit, Submitted, Visit
 from evenhand.workflows.grading.run_queue import PickedQueue, RunQueue
 

@@ -10,7 +10,7 @@ from evenhand.domain.wording import listed
 from evenhand.web.column_form import RATINGS, sent_columns
 from evenhand.web.run_frame import run_of
 from evenhand.web.visit import MakerVisit, Submitted
-from evenhand.workflows.project.reading import ratings_from
+from evenhand.workflows.project.input_files import ratings_from
 from evenhand.workflows.runs.verbs import report
 
 router = APIRouter(prefix="/runs")

@@ -24,7 +24,7 @@ from evenhand.workflows.results.heading import RunHeading, recent_headings
 from evenhand.workflows.results.loop import rubric_progress
 from evenhand.workflows.results.next_step import Stage
 from evenhand.workflows.results.summary import summary_of
-from evenhand.workflows.runs import resume
+from evenhand.workflows.runs import duplicating
 from evenhand.workflows.runs.cancelling import cancel
 from evenhand.workflows.runs.from_set import named_rubrics
 
@@ -67,13 +67,13 @@ def resume_run(visit: MakerVisit, number: int) -> Response:
 def rerun(visit: MakerVisit, number: int, form: Submitted) -> Response:
     """With the latest version of the run's rubrics, or of those named."""
     site, judge = visit.site, texts_of(form).get("judge")
-    earlier = resume.stored_run(site.store, run_of(visit, number).id)
+    earlier = duplicating.stored_run(site.store, run_of(visit, number).id)
     try:
         judge = picked(judge, site.judges, "a judge") if judge else None
         rubrics = named_rubrics(site.store, [str(n) for n in form.getlist("rubric") if n])
         started = running.start(
             site,
-            lambda job, here: resume.prepare_duplicate(
+            lambda job, here: duplicating.prepare_duplicate(
                 site.store, earlier, rubrics, judge, site.settings, job, here
             ),
         )

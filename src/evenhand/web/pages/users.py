@@ -11,7 +11,7 @@ from evenhand.web.paging import PAGE_SIZE, PageNumber, offset_of
 from evenhand.web.sessions import status_of
 from evenhand.web.visit import AdminVisit, Visit
 from evenhand.workflows.accounts import credentials, users
-from evenhand.workflows.accounts.record import read_record
+from evenhand.workflows.accounts.change_record import read_record
 from evenhand.workflows.accounts.users import Invitation
 
 router = APIRouter(prefix="/users")

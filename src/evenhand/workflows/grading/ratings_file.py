@@ -14,7 +14,7 @@ from evenhand.domain.rating import FileRating, Occasion, Rating
 from evenhand.domain.run import Run
 from evenhand.domain.wording import counted, listed
 from evenhand.domain.written_grade import off_scale
-from evenhand.formats.shown import ShownRating, wording_of
+from evenhand.formats.graded_wording import ShownRating, wording_of
 from evenhand.store import exporting, ratings, results
 from evenhand.store.results import Gradable
 from evenhand.store.workspace import Workspace

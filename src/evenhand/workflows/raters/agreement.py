@@ -18,7 +18,7 @@ from evenhand.formats.records import python_records
 from evenhand.formats.table import TableLike
 from evenhand.stats.agreement import DIVERGENT_ITEMS_LISTED, Agreement, measure_agreement
 from evenhand.stats.shares import TARGET
-from evenhand.workflows.project.reading import ratings_from
+from evenhand.workflows.project.input_files import ratings_from
 from evenhand.workflows.project.settings import load_settings
 
 if TYPE_CHECKING:

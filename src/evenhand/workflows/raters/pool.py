@@ -13,7 +13,7 @@ from evenhand.domain.round import Candidate, Kind, Round, RoundItem
 from evenhand.domain.rubric import RubricVersion
 from evenhand.domain.run import Mode, Plan, Run
 from evenhand.domain.wording import counted, listed
-from evenhand.formats.shown import wording_of
+from evenhand.formats.graded_wording import wording_of
 from evenhand.store import ratings, results, rounds, rubrics, runs
 from evenhand.store.results import Gradable
 from evenhand.store.rounds import Pooled

@@ -19,8 +19,8 @@ from evenhand.store import responses, rounds, runs, sightings
 from evenhand.store import rubrics as stored_rubrics
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.grading.round_queue import member, open_round
+from evenhand.workflows.project.input_files import cases_from
 from evenhand.workflows.project.opening import WorkspaceLike, opened
-from evenhand.workflows.project.reading import cases_from
 from evenhand.workflows.project.settings import load_settings
 from evenhand.workflows.raters.calibration import FEWEST_FRESH_ITEMS
 from evenhand.workflows.raters.pool import (

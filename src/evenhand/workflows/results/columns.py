@@ -21,7 +21,7 @@ from evenhand.domain.wording import listed
 from evenhand.formats.case_fields import CASE_HEADINGS
 from evenhand.formats.dates import read_dates
 from evenhand.formats.headings import heading_key
-from evenhand.store import rates
+from evenhand.store import pass_rates
 from evenhand.store.workspace import Workspace
 
 BLANK = "(blank)"
@@ -54,7 +54,7 @@ def read_column(db: Connection, run: Run, by: str) -> Column:
     field = next(mapped, CASE_HEADINGS.field(name)) or ""
     outer, *path = map(_key, name.split("."))
     values: dict[str, tuple[str, ...]] = {}
-    for case_id, fields in rates.case_fields(db, run.id):
+    for case_id, fields in pass_rates.case_fields(db, run.id):
         extra = {_key(heading): text for heading, text in fields.get("extra", {}).items()}
         if wanted in extra:
             found = _parsed(extra[wanted])
@@ -90,7 +90,7 @@ def _column_names(db: Connection, run_id: int) -> list[str]:
     """Those worth slicing by: the user's own first."""
     own: dict[str, object] = {}
     filled: set[str] = set()
-    for _, fields in rates.case_fields(db, run_id):
+    for _, fields in pass_rates.case_fields(db, run_id):
         own.update(fields.get("extra", ()))
         filled.update(fields)
     return [*own, *(name for name in _SUGGESTED if name in filled)]

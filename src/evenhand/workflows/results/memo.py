@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from evenhand.domain.run import Status
-from evenhand.store import progress
+from evenhand.store.stamp import stamp_of
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.results.heading import RunHeading
 
@@ -26,7 +26,7 @@ def remembered(
     if any(run.status is not Status.FINISHED or run.stopped_by for run in runs):
         return work_out()
     with store.reading() as db:
-        stamp = progress.stamp(db)
+        stamp = stamp_of(db)
     key = topic, *(run.id for run in runs)
     with _lock:
         if store not in _kept or _kept[store][0] != stamp or len(_kept[store][1]) >= _SIZE:

@@ -14,7 +14,7 @@ from evenhand.domain.run import Draw, Mode, Run, Status
 from evenhand.domain.spot_check import HumanPassRate
 from evenhand.stats.proportion import effective_share, wilson
 from evenhand.stats.unpaired import Share, falls
-from evenhand.store import judgements, rates, results, rubrics, runs, samples
+from evenhand.store import judgements, pass_rates, results, rubrics, runs, samples
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 from evenhand.workflows.results.human_pass_rate import human_pass_rate
@@ -92,7 +92,7 @@ def _measured(
     for run in tests:
         used = (*run.plan.rubrics, *run.plan.case_rubrics.values())
         version = versions[max(key for key in used if key in versions)]
-        passes = rates.passes(db, run.id, version.id)
+        passes = pass_rates.passes(db, run.id, version.id)
         share = effective_share(passes.groups)
         checked = sum(size * times for (_, size), times in passes.groups.items())
         incomplete = passes.unchecked > MANY_MISSING * (checked + passes.unchecked)

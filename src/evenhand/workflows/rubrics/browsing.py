@@ -5,9 +5,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
-from evenhand.domain.advice import Advice, advise
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.rubric import Rubric, RubricVersion
+from evenhand.domain.rubric_advice import Advice, advise
 from evenhand.domain.rubric_diff import Difference, differences
 from evenhand.domain.scale import Scale
 from evenhand.formats.catalogue import CatalogueTheme, builtin_rubrics, find_theme, themes

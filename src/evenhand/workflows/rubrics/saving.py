@@ -5,12 +5,12 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from evenhand.domain.advice import has_lapsed_correction
 from evenhand.domain.errors import EvenhandError, InputError
 from evenhand.domain.events import SILENT, Listener
 from evenhand.domain.fix import Fix
 from evenhand.domain.names import canonical
 from evenhand.domain.rubric import Rubric, RubricVersion
+from evenhand.domain.rubric_advice import has_lapsed_correction
 from evenhand.domain.wording import counted
 from evenhand.formats.catalogue import builtin_rubrics
 from evenhand.formats.rubric_file import parse_name, parse_rubric, rubric_yaml

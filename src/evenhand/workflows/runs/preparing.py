@@ -26,7 +26,7 @@ from evenhand.store import rubrics, runs, trials
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.grading.ratings_file import refuse_unclear_ratings
 from evenhand.workflows.judging.questions import form_of, with_forms
-from evenhand.workflows.project.reading import cases_from, ratings_from
+from evenhand.workflows.project.input_files import cases_from, ratings_from
 from evenhand.workflows.project.settings import NO_AGENT, Settings
 from evenhand.workflows.rubrics.resolve import RubricLike, find_own_rubrics
 from evenhand.workflows.runs.blueprint import Blueprint, draw_up, is_recorded, select_cases

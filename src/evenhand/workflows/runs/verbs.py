@@ -18,8 +18,8 @@ from evenhand.formats.table import TableLike
 from evenhand.store import results, runs
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.grading.ratings_file import import_ratings, refuse_unclear_ratings
+from evenhand.workflows.project.input_files import ratings_from
 from evenhand.workflows.project.opening import WorkspaceLike, opened, opened_if_any
-from evenhand.workflows.project.reading import ratings_from
 from evenhand.workflows.project.settings import OTHER_RUBRICS, Settings, load_settings
 from evenhand.workflows.results.gate import Demands, refuse_unknown_rubrics
 from evenhand.workflows.results.report import RunReport, build_report

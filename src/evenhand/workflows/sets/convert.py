@@ -14,7 +14,7 @@ from evenhand.formats.column_map import MapLike
 from evenhand.formats.layouts import Layout, lay_out
 from evenhand.formats.sheets import check_table_path, write_json_lines, write_table
 from evenhand.formats.table import TableLike
-from evenhand.workflows.project.reading import cases_from
+from evenhand.workflows.project.input_files import cases_from
 from evenhand.workflows.project.settings import load_settings
 
 _SUFFIXES = {Layout.KIT: ".xlsx", Layout.FOUNDRY: ".jsonl"}

@@ -1,4 +1,4 @@
-"""How far work in the workspace has come."""
+"""A value that changes whenever remembered figures would be out of date."""
 
 from collections.abc import Hashable
 
@@ -11,7 +11,7 @@ from evenhand.store.tables.runs import runs
 from evenhand.store.tables.trust import probes, samples
 
 
-def stamp(db: Connection) -> Hashable:
+def stamp_of(db: Connection) -> Hashable:
     """Equal for as long as nothing has been added that a finished run's figures rest on."""
     added = (ratings, samples, probes, rubric_versions, proposals, runs)
     facts = [

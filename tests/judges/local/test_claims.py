@@ -1,6 +1,6 @@
 import pytest
 
-from evenhand.judges.local.wording import as_claim, requirements
+from evenhand.judges.local.claims import as_claim, requirements
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from evenhand.web.guard import HEALTH, READS, at_most
 from evenhand.web.identity import address_of, identify
 from evenhand.web.site import Site
 from evenhand.web.visit import Visit
-from evenhand.workflows.accounts.record import write_down
+from evenhand.workflows.accounts.change_record import write_down
 
 log = logging.getLogger(__name__)
 LARGEST_STRANGERS_BODY = 64 * 1024

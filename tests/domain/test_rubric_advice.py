@@ -1,8 +1,8 @@
 import pytest
 
-from evenhand.domain.advice import advise
 from evenhand.domain.correction import Correction
 from evenhand.domain.rubric import Example, Rubric, Theme
+from evenhand.domain.rubric_advice import advise
 
 
 def themes(count, first="critical"):
