@@ -28,7 +28,7 @@ def test_one_screen_holds_the_figures_the_disagreements_the_verdict_and_the_next
     assert len(done.out.splitlines()) <= 30
     expected = (
         "Verdict Aligned.",
-        "Next Gate releases",
+        "evenhand rerun 1 --mode testing",
         "Linear alignment 95.0%",
         "Constant guess 70.0%",
         "Missed failures 1 of 12",
@@ -180,7 +180,7 @@ def test_explain_shows_the_exact_prompt_and_reply(align, cli, judge_server):
     (judgement,) = cli("explain", "c1", "--json").json["details"][0]["judgements"]
     (request,) = judge_server.requests
     assert judgement["prompt"] == {"instructions": request.instructions, "case": request.case}
-    assert '"grade": 5' in cli("explain", "c1").out
+    assert '"grade": 5' in cli("explain", "c1", "--full").out
     assert "no case 'zz'" in cli("explain", "zz").err
 
 

@@ -28,7 +28,7 @@ def test_a_zero_is_a_grade_from_the_file_to_the_export_and_back(cli, scale):
     at = measured["at_passing_grade"]
     assert (at["missed_failures"], at["people_failed"], at["false_alarms"]) == (4, 20, 1)
     assert (report["results"][0]["grade"], report["results"][0]["human_grade"]) == (0, 0)
-    assert f"grade {scale.show(0)}" in cli("explain", "c0").words
+    assert f"judge gave {scale.show(0)}" in cli("explain", "c0").words
 
     cli("export", "--to", "out.xlsx")
     table = read_table("out.xlsx", lambda heading: True)

@@ -21,7 +21,10 @@ def align(
     map_ratings: o.MapRatings = None,
     passing_grade: Annotated[
         str | None,
-        typer.Option(metavar="N", help="Shown, and decides nothing. Default: the top grade."),
+        typer.Option(
+            metavar="N",
+            help="Where missed failures and false alarms are counted. It decides no verdict.",
+        ),
     ] = None,
     ids: o.Only = None,
     tags: o.Tags = None,
@@ -54,7 +57,9 @@ def align(
     reveal: o.Reveal = False,
     html: o.Html = None,
 ) -> None:
-    """Grade cases on a rubric, and say how well the judge agrees with people.
+    """Measure how well the judge, a model, agrees with grades that people gave.
+
+    A case is a question and the agent's response. The judge grades each by the rubric.
 
     Example: evenhand align cases.csv --rubric trail-guide.yaml --ratings grades.xlsx
     """

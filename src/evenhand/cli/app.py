@@ -3,7 +3,9 @@
 import gc
 import io
 import sys
-from functools import cache
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from functools import cache, partial
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -19,10 +21,10 @@ INTERRUPTED = 130
 _HELP = ["--help", "-h"]
 
 COMMANDS = {
-    "Start": ["init", "serve"],
-    "Run": ["test", "align", "rerun", "cancel"],
-    "Read": ["report", "explain", "failures", "runs", "compare", "trend", "export", "convert"],
-    "Improve the judge": ["rubric", "examples", "refine", "proposal", "probe"],
+    "Start with these five, in order": ["init", "align", "refine", "test", "serve"],
+    "Read results": ["report", "explain", "failures", "runs", "compare", "trend", "export"],
+    "Manage runs and cases": ["rerun", "cancel", "convert"],
+    "Improve the judge": ["rubric", "examples", "proposal", "probe"],
     "Grade by hand": ["grade", "spot-check", "agreement", "calibrate"],
     "Run a team server": ["user", "token", "worker", "copy"],
 }
@@ -81,9 +83,23 @@ def _tidied(command: Any) -> Any:
     for parameter in command.get_params(context):
         if getattr(parameter, "is_flag", False):
             parameter.metavar = ""
+    command.format_help = partial(_print_help, command.format_help)
     for subcommand in getattr(command, "commands", {}).values():
         _tidied(subcommand)
     return command
+
+
+def _print_help(print_padded: Callable[..., None], *arguments: Any) -> None:
+    """Typer fills each line to the screen's edge, which only a terminal hides."""
+    if sys.stdout.isatty():
+        print_padded(*arguments)
+        return
+    encoding = sys.stdout.encoding  # It decides how the boxes are drawn.
+    with io.TextIOWrapper(io.BytesIO(), encoding, errors="replace") as padded:
+        with redirect_stdout(padded):
+            print_padded(*arguments)
+        padded.seek(0)
+        sys.stdout.writelines(f"{line.rstrip()}\n" for line in padded)
 
 
 app = typer.Typer(
@@ -110,6 +126,9 @@ def evenhand(
     ] = False,
 ) -> None:
     """Grade an AI agent's responses with an LLM judge, and learn how far to trust the judge.
+
+    `align` measures the judge against people, `refine` brings the judge closer to people, and \
+`calibrate` brings people closer to each other.
 
     Example: evenhand init, then evenhand align cases.csv
     """

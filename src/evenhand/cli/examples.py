@@ -68,7 +68,7 @@ def mark(
     workspace: o.Workspace = None,
     as_json: o.Json = False,
 ) -> None:
-    """Mark cases as examples. That unseals their groups for good.
+    """Mark cases as examples. The judge is then shown them, so they no longer test it.
 
     Example: evenhand examples mark good 003 017
     """

@@ -18,12 +18,14 @@ def explain(
     ] = None,
     full: Annotated[
         bool,
-        typer.Option("--full", help="Unfold a conversation's system prompt, tools and prompt."),
+        typer.Option(
+            "--full", help="Add the judge's exact prompt and reply, and every turn whole."
+        ),
     ] = False,
     workspace: o.Workspace = None,
     as_json: o.Json = False,
 ) -> None:
-    """Show one case in full, with the exact prompt and reply behind its grade.
+    """Show one case: what was asked and answered, its grades, and why.
 
     Example: evenhand explain 007 --run 3
     """

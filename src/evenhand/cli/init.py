@@ -18,9 +18,9 @@ def init(
     ] = Path(),
     as_json: options.Json = False,
 ) -> None:
-    """Write a starter rubric, sample cases and evenhand.toml.
+    """Write sample cases and a rubric, which says what a good response is.
 
-    Files that are already there are left as they are.
+    It also writes evenhand.toml. Files that are already there are left as they are.
 
     Example: evenhand init my-evals
     """

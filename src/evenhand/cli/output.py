@@ -5,9 +5,10 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import TypeVar
 
-from rich.console import Console, RenderableType
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.progress import (
     BarColumn,
     MofNCompleteColumn,
@@ -16,6 +17,7 @@ from rich.progress import (
     TextColumn,
     TimeRemainingColumn,
 )
+from rich.segment import Segment
 from rich.text import Text
 
 from evenhand.domain.events import Listener
@@ -41,7 +43,22 @@ def show(result: T, render: Callable[[T], RenderableType], as_json: bool) -> Non
         sys.stdout.writelines(json_pieces(result))
     else:
         rendered = render(result)
-        console().print(printable(rendered) if isinstance(rendered, str) else rendered)
+        console().print(Unpadded(printable(rendered) if isinstance(rendered, str) else rendered))
+
+
+@dataclass(frozen=True, slots=True)
+class Unpadded:
+    """Tables fill each line to the screen's edge, which would end up in logs and pasted text."""
+
+    content: RenderableType
+
+    def __rich_console__(self, screen: Console, options: ConsoleOptions) -> RenderResult:
+        for line in Segment.split_lines(screen.render(self.content, options)):
+            while line and not line[-1].text.strip(" "):
+                line.pop()
+            if line:
+                line[-1] = Segment(line[-1].text.rstrip(" "), line[-1].style)
+            yield from (*line, Segment.line())
 
 
 def complain(message: str) -> None:

@@ -8,7 +8,8 @@ import typer
 from typer import Argument, Option
 
 from evenhand.cli import options as o
-from evenhand.cli.refine import Budget, NoMoreMisses, show_refinement
+from evenhand.cli.refine import Budget, Details, NoMoreMisses, show_refinement
+from evenhand.domain.fix import Fix
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -35,14 +36,21 @@ def list_(workspace: o.Workspace = None, as_json: o.Json = False) -> None:
 
 
 @app.command("show")
-def show_(proposal: Latest = None, workspace: o.Workspace = None, as_json: o.Json = False) -> None:
+def show_(
+    proposal: Latest = None,
+    workspace: o.Workspace = None,
+    as_json: o.Json = False,
+    details: Details = False,
+) -> None:
     """Show a proposal's change and its proof.
 
     Example: evenhand proposal show 2
     """
     from evenhand.workflows.refinement.proposals import show_proposal
 
-    show_refinement(show_proposal(proposal, workspace=workspace), workspace, as_json)
+    show_refinement(
+        show_proposal(proposal, workspace=workspace), workspace, as_json, details=details
+    )
 
 
 @app.command()
@@ -96,13 +104,13 @@ def export(
     from evenhand.workflows.grading.blindness import of_examples
     from evenhand.workflows.refinement.proposals import export_proposal, show_proposal
 
-    proposed = show_proposal(proposal, workspace=workspace).proposed
-    disclose(workspace, lambda store: of_examples(store, proposed), as_json and not to)
+    shown = show_proposal(proposal, workspace=workspace)
+    disclose(workspace, lambda store: of_examples(store, shown.proposed), as_json and not to)
     written = export_proposal(proposal, to=to, workspace=workspace)
     if to is None and not as_json:
         sys.stdout.write(written.yaml)
     else:
-        step = f"Once it is edited, test it with `evenhand proposal edit` and {to}."
+        step = Fix("Once it is edited, test it", "proposal edit", shown.proposal, to)
         show(written, lambda done: f"Wrote {done.rubric} to {to}. {step}", as_json)
 
 

@@ -1,5 +1,6 @@
 """evenhand refine"""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -25,6 +26,14 @@ Budget = Annotated[
 Unproven = Annotated[
     bool,
     Option("--unproven", help="Also save a change that is not proven.", rich_help_panel=SAVING),
+]
+Details = Annotated[
+    bool,
+    Option(
+        "--details",
+        help="Add the cases that moved, and the other changes that were tried.",
+        rich_help_panel="Output",
+    ),
 ]
 NoMoreMisses = Annotated[
     bool,
@@ -99,8 +108,11 @@ def refine(
     max_tokens: o.MaxTokens = None,
     timeout: o.Timeout = None,
     as_json: o.Json = False,
+    details: Details = False,
 ) -> None:
-    """Write a better rubric from a run's human grades, and test it on cases that it never saw.
+    """Improve the rubric, so that the judge comes closer to people.
+
+    The change is made from a run's human grades, and tested on cases that it never saw.
 
     The proposal is kept either way: see `evenhand proposal`.
 
@@ -166,15 +178,18 @@ def refine(
             listener=listener,
             **options,
         )
-    show_refinement(result, workspace, as_json)
+    show_refinement(result, workspace, as_json, details=details)
 
 
-def show_refinement(shown: "Refinement", workspace: str | None, as_json: bool) -> None:
+def show_refinement(
+    shown: "Refinement", workspace: str | None, as_json: bool, *, details: bool = False
+) -> None:
     from evenhand.cli.disclosure import disclose
     from evenhand.cli.output import show
     from evenhand.reports.terminal.refinement import refinement, responses_named
     from evenhand.workflows.grading import blindness
 
-    named = blindness.of_responses(shown.proposed.criterion_key, responses_named(shown))
+    listed = responses_named(shown) if details or as_json else set()
+    named = blindness.of_responses(shown.proposed.criterion_key, listed)
     disclose(workspace, lambda store: named | blindness.of_examples(store, shown.proposed), as_json)
-    show(shown, refinement, as_json)
+    show(shown, partial(refinement, details=details), as_json)

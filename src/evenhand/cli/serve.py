@@ -28,7 +28,9 @@ def serve(
     ] = None,
     workspace: o.Workspace = None,
 ) -> None:
-    """Start the web app on the workspace.
+    """Do all of this in a browser.
+
+    The web app shows the same runs, rubrics and grades as the commands.
 
     Example: evenhand serve --port 8080
     """

@@ -64,7 +64,7 @@ def test(
     summary: o.Summary = None,
     html: o.Html = None,
 ) -> None:
-    """Check a set of cases, and gate a release on the result.
+    """Pass or fail an agent's responses, with an exit status to gate a release.
 
     Example: evenhand test cases.csv --rubric relevance --min-pass-rate 90%
     """

@@ -10,7 +10,7 @@ from evenhand.domain.wording import counted, listed, shell_word
 _MOST_NAMED = 12
 # The first field that a heading hints at is the guess: "Expected answer" is no response.
 _HINTS = {
-    "human_reason": "reason|comment|rationale|feedback",
+    "human_reason": "reason|comment|note|rationale|feedback",
     "expected_response": "expected|reference|gold|golden|ideal|correct|truth",
     "human_grade": "score|grade|rating|verdict|label|reward|result|stars|quality|pass|ok",
     "id": "id|ticket|no|number|key|ref|item",

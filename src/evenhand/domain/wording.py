@@ -20,4 +20,4 @@ def shell_word(text: str, placeholder: str = "CASE") -> str:
     """For a command that users may paste. No quoting is safe in every shell, so odd text is not."""
     if re.fullmatch(r"[\w./][\w.@/:#,=-]*", text):
         return text
-    return f'"{text}"' if re.fullmatch(r"[\w./][\w .@/:#,=\\-]*(?<!\\)", text) else placeholder
+    return f'"{text}"' if re.fullmatch(r"[\w./][\w .@/:#,=?()'\\-]*(?<!\\)", text) else placeholder

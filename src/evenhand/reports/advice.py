@@ -32,13 +32,18 @@ def _reasons(alignment: Alignment) -> str:
             f"{'is' if alignment.cases == 1 else 'are'} {alignment.cases}."
         )
     if alignment.verdict is Verdict.NOT_ALIGNED:
-        return " ".join(alignment.reasons)
+        return " ".join((*alignment.reasons, "Its grades cannot stand in for people's yet."))
     words = "The judge grades closely enough to people, and is not off to one side."
     low = (alignment.intervals["linear"] or (0.0, 1.0))[0]
     if low < alignment.targets.linear:
         closeness = figure_names(alignment.scale)[0].lower()
         words += f" On other cases its {closeness} could be as low as {percent(low, 0)}."
     return words
+
+
+def stronger_judge(run: int | None) -> Fix:
+    advice = "If you have a provider's key, try a stronger judge"
+    return Fix(advice, "rerun", run, judge="openai:gpt-4.1-mini")
 
 
 def next_step(report: RunReport, step: NextStep) -> Remark:
@@ -84,9 +89,14 @@ def step_in_words(
             f"People disagree with each other on {counted(step.cases, 'case')}.",
             Fix("Bring them together first", "calibrate start"),
         ],
+        Stage.CHECK_SCALE: [
+            "Check the scale first: on the wrong one, every figure here misleads. If people graded "
+            "on another, set it in the rubric and run the cases again.",
+            Fix("If the scale is right, go on to refine the rubric", "refine", run, **which),
+        ],
         Stage.CORRECT: [
             Fix(
-                "Test a free correction of the judge's offset",
+                "Test whether shifting the judge's grades brings it closer to people",
                 "refine",
                 run,
                 by="correction",
@@ -94,10 +104,7 @@ def step_in_words(
             )
         ],
         Stage.REFINE: [Fix("Bring the judge closer to people's grades", "refine", run, **which)],
-        Stage.CHANGE_JUDGE: [
-            "A correction was not enough.",
-            Fix("Try a stronger judge", "rerun", run, judge="JUDGE"),
-        ],
+        Stage.CHANGE_JUDGE: ["Shifting the judge's grades was not enough.", stronger_judge(run)],
         Stage.SAVE: [
             "A proposed change waits for your decision.",
             Fix("Read it", "proposal show", step.proposal),
@@ -111,15 +118,18 @@ def step_in_words(
             Fix("See whether another round is worth it", "refine", run, **which),
         ],
         Stage.CONFIRM: [
-            "The judge has reached the target here, but is not validated yet.",
+            "The judge has reached the target here, but is not validated yet: that takes cases "
+            "that did not shape the rubric.",
             Fix(
-                f"Measure it on {step.cases} or more fresh cases that people have graded blind",
+                f"Measure it on a file of {step.cases} or more fresh cases that people graded "
+                "without seeing the judge's grades",
                 *("align", "CASES"),
                 **setup,
             ),
         ],
         Stage.GATE: [
-            Fix("Gate releases", "test", "CASES", **setup),
+            Fix("See which of these responses would pass", "rerun", run, mode="testing"),
+            Fix("Gate releases on any file of cases", "test", "CASES", **setup),
             "The judge has reached the target; check it now and then on fresh cases.",
         ],
         Stage.READ_FAILURES: [Fix("See why the responses fail", "failures", run)],

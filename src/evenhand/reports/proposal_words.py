@@ -25,12 +25,12 @@ def before_and_after(before: Alignment, after: Alignment) -> list[Figure]:
 
     scale, gate = after.scale, after.at_passing_grade
     at = "" if scale.pass_fail else f" at {gate.passing_grade}"
-    constant = f"always {scale.show(after.constant_grade)} scores {percent(after.constant_linear)}"
+    always = f"always {scale.show(after.constant_grade)} scores {percent(after.constant_linear)}"
     closeness, kappa = figure_names(scale)
     exact = figure("Exact alignment", "the very grade people gave", lambda a: percent(a.exact))
     agreement = [
-        figure(closeness, constant, lambda a: percent(a.linear)),
-        figure(kappa, "0 is chance, 1 is perfect", lambda a: decimal(a.weighted_kappa)),
+        figure(closeness, f"nearness to people; {always}", lambda a: percent(a.linear)),
+        figure(kappa, "agreement: 0 is chance, 1 is perfect", lambda a: decimal(a.weighted_kappa)),
     ]
     missed, alarms = (
         f"; after, likely {percent_interval(span, 0)}" if (span := gate.intervals[key]) else ""

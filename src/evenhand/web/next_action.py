@@ -28,6 +28,7 @@ def next_action(step: NextStep, number: int | None, rubric: str = "") -> Action:
         Stage.MARK: ("Mark examples", f"{run}/queue"),
         Stage.ANALYSE: ("Open the full view", f"{run}/full"),
         Stage.AGREE: ("Open a calibration round", "/raters/new"),
+        Stage.CHECK_SCALE: ("Open the rubrics", "/rubrics"),
         Stage.CORRECT: ("Refine the rubric", f"{run}/refine"),
         Stage.REFINE: ("Refine the rubric", f"{run}/refine"),
         Stage.CHANGE_JUDGE: ("Run another judge", new_run),

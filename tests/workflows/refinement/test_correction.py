@@ -92,7 +92,7 @@ def graded(pairs, **columns):
 def test_a_pass_fail_judge_is_corrected_by_its_score_in_any_workspace(cli):
     cases = graded([(0, 0), (1, 0), (1, 0), (1, 1)] * 8, ai_score=[0.1, 0.6, 0.7, 0.9] * 8)
     recorded(cli, cases, write_rubric("gear", "Apt.", "scale: pass/fail"))
-    said = cli("refine", "--save").words
+    said = cli("refine", "--save", "--details").words
     assert ("Better." in said, "Missed failures 16 of 24 0 of 24" in said) == (True, True), said
     assert "Pass to Fail" in said
     cli("rubric", "export", "gear", "--to", "out.yaml")

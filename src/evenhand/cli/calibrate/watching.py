@@ -1,4 +1,4 @@
-"""The team's standing, drift, and the reference set."""
+"""How well the team agrees, drift, and the reference set."""
 
 from pathlib import Path
 from typing import Annotated

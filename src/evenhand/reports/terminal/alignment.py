@@ -99,7 +99,8 @@ def _rows(a: Alignment, details: bool) -> Iterator[tuple[str, str, str, str]]:
         yield "Within one", percent(a.within_one), "", gaps
     yield "Mean grade", decimal(a.judge_mean), "", f"people's is {decimal(a.human_mean)}"
     sides = (
-        f"{a.lenient:,} lenient, {a.strict:,} strict; +1 if every miss is lenient. Not in grades"
+        f"{a.lenient:,} too high, {a.strict:,} too low. Not in grades: -1 if every miss is too "
+        "low, +1 if too high"
     )
     yield "Net bias", f"{a.net_bias:+z.2f}", "", sides
 

@@ -18,11 +18,11 @@ from evenhand.workflows.project.init import (
 )
 
 _PURPOSES = {
-    SAMPLE_RUBRIC: "a rubric for an outdoor-gear agent",
-    SAMPLE_CASES: "sample cases, with model-labelled grades where yours will go",
+    SAMPLE_RUBRIC: "a rubric: what a good response is, grade by grade",
+    SAMPLE_CASES: "an agent's responses, with model-labelled grades where yours will go",
     LIVE_CASES: "cases to ask of the example agent",
     CONVERSATIONS: "tool calls to grade with --rubric task-completion",
-    SETTINGS: "the default rubric and judge",
+    SETTINGS: "the default rubric, and the judge: the model that grades",
 }
 
 

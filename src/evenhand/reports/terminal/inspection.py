@@ -8,7 +8,9 @@ from rich.text import Text
 
 from evenhand.domain.conversation import Scope, Turn
 from evenhand.domain.judgement import Judgement
+from evenhand.domain.result import Result
 from evenhand.domain.run import Mode, Status
+from evenhand.domain.scale import PASS_FAIL
 from evenhand.domain.wording import counted
 from evenhand.reports.cost_words import foreseen
 from evenhand.reports.json import to_json
@@ -52,7 +54,7 @@ def render_estimate(estimate: Estimate) -> RenderableType:
 
 
 def render_explanation(explanation: Explanation, *, full: bool = False) -> RenderableType:
-    """A whole conversation is shown once and folded, without its prompt, unless `full`."""
+    """Unless `full`, a conversation is shortened, and the judge's prompt and reply left out."""
     parts: list[RenderableType] = []
     shown: tuple[Turn, ...] = ()
     for detail in explanation.details:
@@ -60,15 +62,19 @@ def render_explanation(explanation: Explanation, *, full: bool = False) -> Rende
         repeat = f"repeat {result.repeat + 1}" if explanation.details[-1].result.repeat else None
         aside = ", ".join(filter(None, (f"run {explanation.run}", result.rubric, repeat)))
         parts.append(heading(f"Case {result.case}", aside))
+        rows = [("Verdict", _verdict(result, explanation.mode))]
         if (turns := _whole_conversation(detail)) and turns != shown:
             shown = turns
+            parts += [labelled(rows.pop()), BLANK]
             parts += [render_chat(turns, detail.scope, unfolded=full), BLANK]
-        parts.append(labelled(*_facts(detail)))
-        for judgement in detail.judgements:
-            parts += _exchange(judgement, with_prompt=full or not turns)
+        parts.append(labelled(*rows, *_facts(detail)))
+        # The reply is all there is to go by where no grade could be read from it.
+        for judgement in detail.judgements if full or result.error else ():
+            parts += _exchange(judgement, with_prompt=full)
         parts.append(BLANK)
-    if shown and not full:
-        parts += [Text("Add --full for every turn in full, and the exact prompt.", "dim"), BLANK]
+    if not full and (shown or any(detail.judgements for detail in explanation.details)):
+        turns_too = ", and every turn whole" * bool(shown)
+        parts += [Text(f"--full adds the judge's exact prompt and reply{turns_too}.", "dim"), BLANK]
     return Group(*parts[:-1])
 
 
@@ -89,6 +95,22 @@ def _outcome(entry: RunEntry) -> str:
     elif counts.error or counts.skipped:
         lines.append(f"{counted(counts.error, 'error')}, {counts.skipped:,} skipped")
     return "\n".join(lines)
+
+
+def _verdict(result: Result, mode: Mode) -> str:
+    """Passing decides nothing in a run that measures the judge, so there it is not mentioned."""
+    outcome = f"{result.outcome or 'not run'}.".capitalize()
+    if result.grade is None:
+        return outcome
+    said = f"The judge gave {result.shown(result.grade)}"
+    if result.raw_grade != result.grade:
+        said += f", corrected from {result.shown(result.raw_grade)}"
+    if result.human_grade is not None:
+        said += f", and people gave {result.shown(result.human_grade)}"
+    if mode is Mode.REFINEMENT:
+        return f"{said}."
+    needed = "" if result.scale == PASS_FAIL else f" It takes {result.passing_grade} to pass."
+    return f"{outcome} {said}.{needed}"
 
 
 def _facts(detail: ResultDetail) -> Iterator[tuple[str, str]]:
@@ -112,14 +134,7 @@ def _facts(detail: ResultDetail) -> Iterator[tuple[str, str]]:
         facts.append(("User", result.utterance))
     for reply in detail.replies:
         facts += [("Topic", reply.topic), ("Tools", ", ".join(reply.tools or ()))]
-    outcome = str(result.outcome or "not run")
-    if result.grade is not None:
-        outcome += f": grade {result.shown(result.grade)}"
-        if result.raw_grade != result.grade:
-            outcome += f", corrected from {result.shown(result.raw_grade)}"
-        if not (result.scale and result.scale.pass_fail):
-            outcome += f"; {result.passing_grade} passes"
-    facts += [("Outcome", outcome), ("Why", result.error or result.rationale)]
+    facts.append(("Why", result.error or result.rationale))
     for rating in detail.ratings:
         how = f"{rating.occasion.replace('_', ' ')}{'' if rating.blind else ', not blind'}"
         given = f"{result.shown(rating.grade)} by {rating.rater}"

@@ -1,12 +1,18 @@
 """Pieces of layout that several reports share."""
 
-from rich.console import RenderableType
+import re
+import textwrap
+from dataclasses import dataclass
+
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.table import Table
 from rich.text import Text
 
 from evenhand.reports.text import one_line, printable
 
 BLANK = Text()
+_COMMAND = re.compile(r"`evenhand [^`]*`")
+_UNBREAKABLE = "\N{NO-BREAK SPACE}"
 
 
 def heading(title: str, aside: str = "") -> Text:
@@ -24,7 +30,7 @@ def labelled(*rows: tuple[str | Text, RenderableType]) -> Table:
     table.add_column(style="bold", no_wrap=True)
     table.add_column(ratio=1, overflow="fold")
     for label, value in rows:
-        table.add_row(_safe(label), _safe(value))
+        table.add_row(_safe(label), _Step(str(value)) if label == "Next" else _safe(value))
     return table
 
 
@@ -40,6 +46,20 @@ def plain_table(*headings: str, right: tuple[str, ...] = (), fill: str | None = 
             no_wrap=title != fill,
         )
     return table
+
+
+@dataclass(frozen=True, slots=True)
+class _Step:
+    """Its commands each stay on one line, so that they can be copied."""
+
+    words: str
+
+    def __rich_console__(self, screen: Console, options: ConsoleOptions) -> RenderResult:
+        joined = _COMMAND.sub(lambda m: m[0].replace(" ", _UNBREAKABLE), printable(self.words))
+        lines = textwrap.wrap(
+            joined, max(options.max_width, 1), break_on_hyphens=False, break_long_words=False
+        )
+        yield Text("\n".join(lines).replace(_UNBREAKABLE, " "))
 
 
 def _safe(value: RenderableType) -> RenderableType:

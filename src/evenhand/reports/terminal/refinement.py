@@ -7,11 +7,14 @@ from rich.table import Table
 from rich.text import Text
 
 from evenhand.domain.cost import dollars
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.proof import ProofVerdict
 from evenhand.domain.proposal import Attempt, Regrade
 from evenhand.domain.rubric_diff import Difference
 from evenhand.domain.scale import Scale
 from evenhand.domain.wording import counted, listed, shell_word
+from evenhand.judges.registry import is_chat_model
+from evenhand.reports.advice import stronger_judge
 from evenhand.reports.correction_words import correction_words
 from evenhand.reports.gate_words import closeness_column
 from evenhand.reports.proposal_words import before_and_after, left_out
@@ -30,11 +33,11 @@ _VERDICTS = {
 }
 
 
-def refinement(shown: Refinement) -> RenderableType:
+def refinement(shown: Refinement, *, details: bool = False) -> RenderableType:
     aside = f"for {shown.rubric}, from run {shown.run}, judge {shown.judge}"
     sections: tuple[Iterable[RenderableType], ...] = (
-        _evidence(shown),
-        _attempts(shown.attempts, shown.after.scale),
+        _evidence(shown, details),
+        _attempts(shown.attempts, shown.after.scale) if details or not shown.changes else [],
         _change(shown),
         [heading("Rounds"), _summaries(shown.rounds)] if shown.rounds else [],
     )
@@ -68,7 +71,6 @@ def points(gain: float) -> str:
 
 def _conclusion(shown: Refinement) -> Iterator[tuple[str | Text, RenderableType]]:
     words, style = _VERDICTS[shown.verdict]
-    save = f"evenhand proposal save {shown.proposal}"
     yield "Verdict", Text.assemble((f"{words}. ", style), shown.reason)
     yield from _warnings(shown)
     if shown.cost.usd:
@@ -78,13 +80,23 @@ def _conclusion(shown: Refinement) -> Iterator[tuple[str | Text, RenderableType]
         yield "Stopped", shown.advice.message
     elif shown.saved:
         yield from _after_saving(shown)
-    elif shown.verdict is ProofVerdict.BETTER:
+    elif doubt := shown.before.scale_doubt:
+        yield "Next", f"Check the scale first. {doubt} If it is right: {_next(shown)}"
+    else:
+        yield "Next", _next(shown)
+
+
+def _next(shown: Refinement) -> str:
+    save = f"evenhand proposal save {shown.proposal}"
+    if shown.verdict is ProofVerdict.BETTER:
         consent = "If you accept more missed failures, save" if shown.more_misses > 0 else "Save"
-        yield "Next", f"{consent} it with `{save}`."
-    elif shown.promising:
-        yield "Next", f"Use it with `{save} --unproven`, and let later grades confirm it."
-    elif shown.changes and shown.verdict is ProofVerdict.NOT_PROVEN:
-        yield "Next", f"Grade more cases. To use it anyway, run `{save} --unproven`."
+        return f"{consent} it with `{save}`."
+    if shown.promising:
+        return f"Use it with `{save} --unproven`, and let later grades confirm it."
+    if shown.changes and shown.proof.more_grades is not None:
+        return f"Grade more cases. To use it anyway, run `{save} --unproven`."
+    read = Fix("Read where the judge and people disagree", "report", shown.run, all=True)
+    return Remark(read, "" if is_chat_model(shown.judge) else stronger_judge(shown.run))
 
 
 def _warnings(shown: Refinement) -> Iterator[tuple[str, Text]]:
@@ -98,15 +110,22 @@ def _after_saving(shown: Refinement) -> Iterator[tuple[str, str]]:
     yield "Next", f"See it at work with `evenhand rerun {shown.run} --rubric {shell_word(label)}`."
 
 
-def _evidence(shown: Refinement) -> Iterator[RenderableType]:
+def _evidence(shown: Refinement, details: bool) -> Iterator[RenderableType]:
     if not shown.changes:
         return
-    table = plain_table("", "Before", "After", "", right=("Before", "After"))
-    table.columns[-1].max_width = None
+    table = plain_table("", "Before", "After", "Meaning", right=("Before", "After"), fill="Meaning")
     for row in before_and_after(shown.before, shown.after):
         table.add_row(row.name, row.before, row.after, Text(row.meaning, "dim"))
     scale = shown.proposed.scale
-    yield from (table, Text(shown.tested, "dim"), BLANK)
+    yield from (table, Text(shown.tested, "dim"))
+    if not details:
+        moved = (
+            f"{counted(len(shown.fixed), 'case')} came closer to people, and {len(shown.broken):,}"
+        )
+        listing = f"`evenhand proposal show {shown.proposal} --details`"
+        yield Text(f"{moved} went further.\n{listing} names them.", "dim")
+        return
+    yield BLANK
     yield labelled(("Closer", _cases(shown.fixed, scale)), ("Further", _cases(shown.broken, scale)))
 
 
@@ -143,7 +162,10 @@ def _change(shown: Refinement) -> Iterator[RenderableType]:
     rows += [(Text(one_line(edit.part, 24)), one_line(edit.reason, 600)) for edit in shown.edits]
     rows += [(Text("+", "green"), clipped(one.part)) for one in shown.changes if _new_example(one)]
     if any(one.part == "correction" for one in shown.changes):
-        rows.append(("correction", correction_words(shown.proposed.correction)))
+        what = "It shifts the judge's grades after they are given. " * bool(
+            shown.proposed.correction
+        )
+        rows.append(("correction", what + correction_words(shown.proposed.correction)))
     rows += [("left out", sentence) for sentence in left_out(shown.left_out)]
     if shown.changes:
         yield heading("The change", f"by {', '.join(shown.means)}")

@@ -37,7 +37,7 @@ def render_run(
     waiting = sum(figures.awaiting_people for figures in report.rubrics.values())
     refining = report.mode is Mode.REFINEMENT
     hide = refining and waiting > 0 and not reveal
-    parts: list[RenderableType] = [_title(report), _cost(report)]
+    parts: list[RenderableType] = [_title(report)]
     opening = [*_gate(report), *([] if refining else _pass_rate(report)), *_next(report, None)]
     if opening:
         parts += [BLANK, labelled(*opening)]
@@ -62,7 +62,7 @@ def render_run(
         for name, alignment in report.alignment.items():
             parts += [BLANK, heading(f"The judge against people on {one_line(name, 40)}")]
             parts += _measures(report, name, alignment, details)
-    return Group(*parts)
+    return Group(*parts, BLANK, _cost(report))
 
 
 def results_shown(report: RunReport, *, every_case: bool, reveal: bool) -> list[Result]:
@@ -177,13 +177,14 @@ def _measures(
 ) -> Iterator[RenderableType]:
     ceiling = report.ceiling.get(name)
     yield alignment_parts.figures(alignment, details=details)
+    yield Text("The interval is where a figure would likely fall on more cases like these.", "dim")
     if details:
         yield from (BLANK, alignment_parts.matrix(alignment))
         yield from (BLANK, render_ceiling(ceiling, alignment.scale)) if ceiling else ()
         return
     if ceiling and ceiling.reached is not None:
         yield Text(ceiling_reading(ceiling))
-    yield Text("--details adds the other figures and the confusion matrix.", "dim")
+    yield Text("--details adds the other figures, and a table of who gave which grade.", "dim")
 
 
 def _mean(figures: RubricFigures) -> str:
@@ -207,6 +208,8 @@ def _testing(report: RunReport) -> Iterator[Row]:
             lines += people_lines(by_people)
         trust = report.trust[name]
         lines.append(Text(one_line(trust.line, 400), "" if trust.holds else "yellow"))
+        if not (trust.holds or by_people):
+            lines.append(Text("So people may not pass the same responses.", "yellow"))
         if alignment := report.alignment.get(name):
             lines.append(
                 Text(

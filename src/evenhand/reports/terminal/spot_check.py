@@ -26,15 +26,18 @@ def people_lines(human: HumanPassRate) -> list[Text]:
 
 
 def render_spot_check(check: SpotCheck) -> Group:
-    parts: list[RenderableType] = [heading(f"Spot checks of run {check.run}")]
+    parts: list[RenderableType] = [
+        heading(f"Spot checks of run {check.run}", "what people would pass, from a sample"),
+        labelled(("Next", _next_step(check))),
+    ]
     for name, standing in check.rubrics.items():
         drawn = f"a random sample of {len(standing.sample):,} from {standing.responses:,}"
         parts += [
             BLANK,
-            heading(one_line(name, 60), f"{drawn}; {standing.graded:,} graded blind"),
+            heading(one_line(name, 60), f"{drawn}; {standing.graded:,} graded"),
             labelled(*_rows(standing)),
         ]
-    return Group(*parts, BLANK, labelled(("Next", _next_step(check))))
+    return Group(*parts)
 
 
 def render_worth_a_look(queue: WorthALook) -> RenderableType:
@@ -56,7 +59,6 @@ def render_worth_a_look(queue: WorthALook) -> RenderableType:
 
 
 def _rows(standing: RubricSpotCheck) -> Iterator[tuple[str, RenderableType]]:
-    yield "Cases", listed((one_line(case, 30) for case in standing.sample), 8)
     if standing.human:
         yield "Judge", f"It passed {percent(standing.judge)}."
         yield "People", Group(*people_lines(standing.human))
@@ -65,6 +67,8 @@ def _rows(standing: RubricSpotCheck) -> Iterator[tuple[str, RenderableType]]:
     sizes = ", ".join(f"{p.spot_checks:,} for ±{p.margin * 100:g}" for p in standing.needed)
     bound = "about" if standing.human else "at most"
     yield "Precision", f"Grades needed in all, {bound}: {sizes} points."
+    yield "Counted", "Only blind grades, which are given without seeing the judge's."
+    yield "Cases", listed((one_line(case, 30) for case in standing.sample), 8)
 
 
 def _given(one: RubricSpotCheck) -> int:
@@ -78,7 +82,8 @@ def _next_step(check: SpotCheck) -> str:
             f"Grade the sample here with `{command} --grade`, or in a workbook with "
             f"`{command} --to sample.xlsx`. Keep to its order, and skip none."
         )
-    gate = f"evenhand report {check.run} --min-human-pass-rate P"
+    gate = f"evenhand report {check.run} --min-human-pass-rate 90%"
     if all(one.graded == one.responses for one in check.rubrics.values()):
         return f"Every response is checked. Gate on the result with `{gate}`."
-    return f"Gate on the interval with `{gate}`, or narrow it with `{command} --size N`."
+    larger = max(min(2 * len(one.sample), one.responses) for one in check.rubrics.values())
+    return f"Gate on the interval with `{gate}`, or narrow it with `{command} --size {larger}`."

@@ -99,7 +99,7 @@ def pass_rate_failures(
         if counts.pass_rate is None:
             yield f"Nothing was checked{where}."
         elif least == 1 and counts.failed:
-            yield f"{counted(counts.failed, 'case')} failed{where}."
+            yield f"{counted(counts.failed, 'case')} failed{where}, and all must pass."
         elif counts.pass_rate < least - 1e-12:
             rate = f"{counts.pass_rate:.1%}"
             yield f"The pass rate{where} is {rate}, under the {least * 100:g}% required."

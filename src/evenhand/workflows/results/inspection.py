@@ -63,6 +63,7 @@ class Explanation:
     case: str
     details: list[ResultDetail]
     """One for each rubric and repeat."""
+    mode: Mode
 
 
 def runs(*, limit: int | None = None, offset: int = 0, workspace: WorkspaceLike = None) -> RunList:
@@ -84,7 +85,8 @@ def explain(case: str, run: int | None = None, *, workspace: WorkspaceLike = Non
                 f"Run {stored.id} has no case {case!r}.",
                 Fix("List its cases", "report", stored.id, all=True),
             )
-        return Explanation(stored.id, case, [detail_of(db, stored, result) for result in found])
+        details = [detail_of(db, stored, result) for result in found]
+        return Explanation(stored.id, case, details, stored.plan.mode)
 
 
 def detail_at(store: Workspace, run: RunHeading, position: int) -> ResultDetail | None:

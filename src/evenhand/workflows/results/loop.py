@@ -16,7 +16,7 @@ STEPS = ("Run", "Review", "Grade", "Mark", "Analyse", "Refine", "Save", "Re-run"
 _STAGES = {
     "Run": (Stage.START, Stage.FINISH, Stage.ADD_CASES),
     "Review": (Stage.REVIEW,),
-    "Grade": (Stage.GRADE, Stage.AGREE),
+    "Grade": (Stage.GRADE, Stage.AGREE, Stage.CHECK_SCALE),
     "Mark": (Stage.MARK,),
     "Analyse": (Stage.ANALYSE,),
     "Refine": (Stage.CORRECT, Stage.REFINE),

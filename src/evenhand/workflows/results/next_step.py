@@ -7,6 +7,7 @@ from enum import StrEnum
 from sqlalchemy import Connection
 
 from evenhand.domain.alignment import FEWEST_CASES, Alignment, Verdict, is_offset
+from evenhand.domain.proposal import Change
 from evenhand.domain.result import Counts
 from evenhand.domain.run import Mode, Run, Status
 from evenhand.domain.run_figures import RubricFigures
@@ -31,6 +32,7 @@ class Stage(StrEnum):
     MARK = "mark"
     ANALYSE = "analyse"
     AGREE = "agree"
+    CHECK_SCALE = "check_scale"
     CORRECT = "correct"
     REFINE = "refine"
     CHANGE_JUDGE = "change_judge"
@@ -121,13 +123,21 @@ def _in_the_loop(
             Stage.CONFIRM, (trust.validation and trust.validation.fresh_needed) or FEWEST_CASES
         )
     proposed = [one for one in proposals.kept(db, run.id) if one.base_version_id == used.id]
-    if proposed and not proposed[0].saved:
+    if alignment.scale_doubt and not proposed:
+        return step(Stage.CHECK_SCALE)
+    if proposed and not proposed[0].saved and _gains(proposed[0].change):
         return step(Stage.SAVE, proposal=proposed[0].id)
     if figures.disputed * 3 > graded:
         return step(Stage.AGREE, figures.disputed)
-    if figures.corrected and not is_chat_model(run.plan.judge):
+    if (figures.corrected or proposed) and not is_chat_model(run.plan.judge):
         return step(Stage.CHANGE_JUDGE)
-    if run.rerun_of:
+    if run.rerun_of or proposed:
         return step(Stage.REPEAT)
     offset = is_offset(alignment.mean_gap, alignment.scale) and not figures.corrected
     return step(Stage.CORRECT if offset else Stage.REFINE)
+
+
+def _gains(change: Change) -> bool:
+    """One that moved nothing, or took the judge further from people, leaves nothing to decide."""
+    moves = [case.closer_by for case in change.regrades]
+    return change.by_hand or (any(moves) and sum(moves) >= 0)

@@ -27,7 +27,7 @@ from evenhand.workflows.rubrics.resolve import (
     find_named,
     find_rubric,
 )
-from evenhand.workflows.runs.scale_checks import grades_off_scale
+from evenhand.workflows.runs.scale_checks import grades_off_scale, rubrics_for_grades
 
 _NEEDS = {
     **dict.fromkeys(("groundedness", "faithfulness"), "context"),
@@ -82,9 +82,8 @@ def draw_up(
     """
     if plan.mode is Mode.REFINEMENT and not own:
         raise EvenhandError(
-            "Refinement mode needs a rubric.",
-            Fix("Name one", rubric=True),
-            Fix("See those that are ready to use", "rubric list"),
+            "The judge needs a rubric, which says what a good response is.",
+            *rubrics_for_grades(case_set.ratings),
         )
     problems = list(case_set.problems)
     named = dict(known or {}) if plan.mode is Mode.TESTING else {}

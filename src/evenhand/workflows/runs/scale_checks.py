@@ -6,14 +6,20 @@ from typing import TYPE_CHECKING
 
 from evenhand.domain.case import Case
 from evenhand.domain.errors import EvenhandError, Problem
+from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.names import canonical
 from evenhand.domain.rating import FileRating
 from evenhand.domain.rubric import Rubric
 from evenhand.domain.run import Mode
+from evenhand.domain.scale import ONE_TO_FIVE, PASS_FAIL, Scale
+from evenhand.domain.scale_doubt import likely_scale
 from evenhand.domain.written_grade import off_scale
 
 if TYPE_CHECKING:
     from evenhand.workflows.runs.blueprint import Blueprint
+
+_FEW_SLIPS = 5
+_READY = {PASS_FAIL: "task-success", ONE_TO_FIVE: "relevance"}
 
 
 def with_passing_grade(blueprint: "Blueprint", grade: int | None) -> "Blueprint":
@@ -44,7 +50,39 @@ def grades_off_scale(blueprint: "Blueprint", *, recorded: bool) -> list[Problem]
         if grades or case.passing_grade is not None:
             place = blueprint.case_set.places.get(case.id, f"case {case.id}")
             problems += (Problem(place, fault) for fault in _faults(blueprint, case, grades))
-    return problems
+    ratings = [rating for own in given.values() for rating in own]
+    return _on_another_scale(blueprint.rubrics, ratings) or problems
+
+
+def _on_another_scale(rubrics: Sequence[Rubric], ratings: Sequence[FileRating]) -> list[Problem]:
+    """A whole column on another scale is one fault, and not one in every row."""
+    if len(rubrics) != 1 or any(rating.criterion for rating in ratings):
+        return []
+    (rubric,) = rubrics
+    off = sum(bool(off_scale(rating.grade, rubric.scale)) for rating in ratings)
+    if off <= max(_FEW_SLIPS, len(ratings) / 4) or not (scale := _scale_of(ratings)):
+        return []
+    cause = (
+        f"people's grades seem to be on the scale {scale}, but {rubric.name} is on "
+        f"{rubric.scale}, which {off:,} of them do not fit."
+    )
+    return [Problem("", Remark(cause, *rubrics_for_grades(ratings)))]
+
+
+def rubrics_for_grades(ratings: Sequence[FileRating]) -> list[Fix]:
+    """How to get a rubric on the scale that these grades seem to be on."""
+    scale = _scale_of(ratings) or ONE_TO_FIVE
+    ready = _READY.get(scale)
+    return [
+        *([Fix(f"Start from the built-in {ready}", rubric=ready)] if ready else []),
+        Fix("Write your own rubric", "rubric new", "my-rubric", scale=scale),
+    ]
+
+
+def _scale_of(ratings: Sequence[FileRating]) -> Scale | None:
+    grades = [rating.grade for rating in ratings]
+    scale = likely_scale(grades) if grades else None
+    return scale if scale and not any(off_scale(grade, scale) for grade in grades) else None
 
 
 def ratings_off_scale(blueprint: "Blueprint", given: Iterable[FileRating]) -> list[Problem]:
