@@ -80,6 +80,7 @@ def test_the_forms_keep_their_contents_and_hide_what_does_not_apply(page):
     page.get_by_label("Name of the set").fill("Spring trips")
     send(b"question,answer,human_grade\nBoots?,Yes.,nine\n")
     expect(page.get_by_role("alert")).to_contain_text("trips.csv, row 2")
+    page.get_by_role("link", name="Choose another file").click()
     send(b"question,answer\nBoots?,Yes.\n")
     expect(page.get_by_role("heading", name="Spring trips")).to_be_visible()
 

@@ -35,9 +35,10 @@ def page(new_page):
 @pytest.fixture
 def run(cli, judge_server, workspace):
     edits = [{"part": "description", "reason": HOSTILE}]
-    judge_server.script = Script(lambda request: wording(f"{RULE} {HOSTILE}", edits=edits))
+    # Other markup than the cases', since a wording that quotes a case is refused.
+    judge_server.script = Script(lambda request: wording(f"{RULE} <img src=y>", edits=edits))
     texts = ("id", "utterance", "response", "human_reason")
-    aligned(cli, [row | {text: row[text] + HOSTILE for text in texts} for row in rows(60)])
+    aligned(cli, [row | {text: row[text] + HOSTILE for text in texts} for row in rows(24)])
 
 
 def test_writing_a_rubric(page):
@@ -79,6 +80,7 @@ def test_refining(page, run):
     press(page, "Propose a refinement")
     page.get_by_role("button", name="Show the grades").click(timeout=90_000)
     expect(page.get_by_text("Proposal 1 is better")).to_be_visible()
+    expect(page.locator("ins").first).to_contain_text("<img src=y>")
     page.locator("summary", has_text="Closer").click()
     inspect(page)
     follow(page, "Edit and test again")
@@ -87,6 +89,7 @@ def test_refining(page, run):
     press(page, "Save as the next version")
     press(page, "Re-run with this version")
     assert page.url.endswith("/runs/2")
+    expect(page.get_by_text("Linear alignment went from 62.5% to 100.0%")).to_be_visible()
 
 
 def test_a_calibration_round_with_three_raters(page, new_page, run):

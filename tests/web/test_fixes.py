@@ -13,9 +13,14 @@ def test_a_command_becomes_a_link_to_the_page_that_does_the_same():
     assert with_links(message) == 'It is open. <a href="/raters/rounds/7">Close it first</a>.'
 
 
-def test_a_command_that_no_page_offers_is_given_whole():
-    message = Remark(Fix("Start one", "worker"))
-    assert with_links(message) == "Start one with <code>evenhand worker</code>."
+def test_a_comparison_is_linked_with_both_runs():
+    message = Remark(Fix("Compare them", "compare", 3, 4, samples=True))
+    assert 'href="/compare?before=3&amp;after=4&amp;samples=yes"' in with_links(message)
+
+
+def test_only_an_operators_command_is_given_whole():
+    message = Remark(Fix("Start one", "worker"), Fix("Read a case", "explain", "c1"))
+    assert with_links(message) == "Start one with <code>evenhand worker</code>. Read a case."
 
 
 def test_users_text_stays_text():

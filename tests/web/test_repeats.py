@@ -1,14 +1,20 @@
 """An action happens once, to the thing that was on the screen."""
 
+import logging
 import re
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
+
+from playwright.sync_api import expect
 
 from evenhand.workflows.accounts.credentials import list_tokens
 from evenhand.workflows.sets.keeping import list_sets
 from tests.support.accounts import PASSWORD, caller, invited, join
+from tests.support.criteria import human_grades
 from tests.support.judge_server import Fault
 from tests.support.sets import cases, write_csv, write_rubric
+from tests.support.team import judged_run
 
 CSV = b"id,utterance,response\na,Boots?,Yes.\nb,Hat?,No.\n"
 HTML = {"Accept": "text/html"}
@@ -35,6 +41,64 @@ def test_a_form_sent_twice_acts_once_but_other_entries_act_again(client, workspa
     upload(client, "two", stamp)
     upload(client, "one", stamp_of(client.get("/sets")))
     assert len(list_sets(workspace=workspace)) == 3
+
+
+def test_a_double_click_on_a_slow_network_uploads_one_set(page, workspace):
+    page.goto("/sets")
+    page.locator("[type=file]").set_input_files({"name": "a.csv", "mimeType": "", "buffer": CSV})
+    browser = page.context.new_cdp_session(page)
+    browser.send("Network.enable")
+    slow = {"offline": False, "latency": 600, "downloadThroughput": -1, "uploadThroughput": -1}
+    browser.send("Network.emulateNetworkConditions", slow)
+    page.get_by_role("button", name="Upload").evaluate(
+        "(button) => { button.click(); setTimeout(() => button.click(), 300); }"
+    )
+    expect(page.get_by_role("heading", name="a", exact=True)).to_be_visible()
+    assert len(list_sets(workspace=workspace)) == 1
+
+
+def test_an_upload_that_breaks_off_is_no_fault_of_the_servers(
+    client, workspace, caplog, wait_until
+):
+    invited(workspace, "Ann")  # only a team server logs its requests
+    caplog.set_level(logging.INFO, "evenhand.requests")
+    with socket.create_connection((client.base_url.host, client.base_url.port)) as browser:
+        browser.sendall(b"POST /sets HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\nid,")
+    wait_until(lambda: caplog.records)
+    assert [record.levelname for record in caplog.records] == ["INFO"]
+
+
+def test_a_stale_tab_deletes_nothing_else_and_hands_back_what_was_typed(page, client, workspace):
+    upload(client, "old")
+    editing, asked = page.context.new_page(), []
+    page.on("dialog", lambda dialog: (asked.append(dialog.message), dialog.accept()))
+    page.goto("/sets/1")
+    editing.goto("/sets/1/cases/1")
+    editing.locator("#response").fill("Half an hour's <b>typing</b>")
+    client.post("/sets/1/delete")
+    upload(client, "new")
+
+    page.get_by_role("button", name="Delete").click()
+    expect(page.get_by_role("alert")).to_contain_text("has since been deleted")
+    assert "the set old, with its 2 cases" in asked[0]
+    assert [one.name for one in list_sets(workspace=workspace)] == ["new"]
+    editing.get_by_role("button", name="Save").click()
+    expect(editing.get_by_role("heading", name="What you had typed")).to_be_visible()
+    expect(editing.get_by_label("Response")).to_have_value("Half an hour's <b>typing</b>")
+    assert editing.evaluate("sessionStorage.length") == 0
+
+
+def test_a_sheet_that_shows_one_name_saves_nothing_under_another(page, cli):
+    judged_run(cli, [3, 3])
+    page.goto("/runs/1/grade/0")
+    other = page.context.new_page()
+    other.goto("/name")
+    other.get_by_label("Your name").fill("Bo")
+    other.get_by_role("button", name="Continue").click()
+    other.get_by_text("Grading as Bo").wait_for()
+    page.keyboard.press("4")
+    expect(page.get_by_role("alert")).to_contain_text("you are now Bo")
+    assert human_grades() == [None, None]
 
 
 def test_a_repeat_gets_the_session_that_the_first_was_given(address, workspace):

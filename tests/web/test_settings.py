@@ -44,3 +44,16 @@ def test_the_form_as_it_comes_follows_every_setting(client, cli, judge_server, w
     assert in_terminal["counts"]["passed"] == 12
     with workspace.reading() as db:
         assert runs.get(db, 1).plan == runs.get(db, 2).plan
+
+
+def test_a_setting_can_be_turned_off_for_one_run(page, client, judge_server, workspace):
+    judge_server.script = as_told
+    upload(client, cases([4]))
+    page.goto("/runs/new?mode=testing")
+    box = page.get_by_label("Ask the judge for its reasons")
+    assert box.is_checked()
+    box.uncheck()
+    page.get_by_role("button", name="Start the run").click()
+    page.get_by_text("results checked").wait_for()
+    with workspace.reading() as db:
+        assert not runs.get(db, 1).plan.reasons

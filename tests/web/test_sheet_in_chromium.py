@@ -44,6 +44,20 @@ def test_a_key_meant_for_the_next_page_does_not_change_this_one(page, cli):
     assert human_grades() == [4, None]
 
 
+def test_the_keys_work_again_if_the_next_page_is_stopped(page, cli):
+    judged_run(cli, [3, 3])
+    page.goto("/runs/1/grade/0")
+    browser = page.context.new_cdp_session(page)
+    page.route("**/grade/1", lambda route: None, times=1)  # it never comes
+    with page.expect_request("**/grade/1"):
+        press(page, "4", "Enter")
+    browser.send("Page.stopLoading")
+    expect(page.locator("[data-grading]")).to_have_js_property("inert", False)
+    press(page, "5", "Enter")
+    expect(page.get_by_role("heading", name="Case c2")).to_be_visible()
+    assert human_grades() == [5, None]
+
+
 def test_next_from_worth_a_look_stays_in_the_list(page, cli):
     judged_run(cli, [1, 4, 1, 5, 1])
     page.goto("/runs/1/trust/looks")

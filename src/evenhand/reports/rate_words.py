@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from evenhand.domain.alignment import Alignment, Interval
 from evenhand.domain.fix import Fix, Remark
@@ -26,12 +27,18 @@ class RateRow:
     notes: tuple[str, ...]
     alignment: Alignment | None = None
     run: int | None = None
+    started: datetime | None = None
     changed: bool = False
 
 
 def period_of(by: str) -> str | None:
     period = by.rpartition(":")[2].strip().lower()
     return period if ":" in by and period in PERIODS else None
+
+
+def column_in_words(by: str) -> str:
+    """Such as "week of asked" for `asked:week`."""
+    return f"{period} of {by.rpartition(':')[0]}" if (period := period_of(by)) else by
 
 
 def slice_rows(slices: Mapping[str, Slice]) -> list[RateRow]:
@@ -70,6 +77,7 @@ def trend_rows(trend: Trend) -> list[RateRow]:
             worse=point.worse,
             notes=(*_notes(point), *_changes(point)),
             run=point.run,
+            started=point.created_at,
             changed=bool(point.changes),
         )
         for point in trend.points

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Remark
@@ -32,6 +33,7 @@ _UNEXPLAINED = {
 _NEEDS_TOKEN = (
     "Send a token as `Authorization: Bearer TOKEN`. If you did, it is wrong, expired or revoked."
 )
+_GONE = "What that page showed has since been deleted, so nothing was changed."
 _NEEDS_SESSION = "You are not signed in, so nothing was saved. Sign in in a new tab, then retry."
 
 
@@ -50,6 +52,8 @@ def explain(request: Request, fault: Exception) -> Response:
         return Response(to_json({"error": message}), status, headers, "application/json")
     if status == 401 and request.method == "GET":
         return visit.redirect(f"/sign-in?{urlencode({'next': path_and_query(request)})}")
+    if status == 404 and request.method == "POST" and message == _UNEXPLAINED["Not Found"]:
+        message = _GONE
     title = _TITLES.get(status, "That did not work")
     page = visit.page("error.html", status, title=title, message=message)
     page.headers.update(headers)
@@ -67,6 +71,8 @@ def _describe(visit: Visit, fault: Exception) -> tuple[int, str]:
     if isinstance(fault, RequestValidationError):
         faults = fault.errors()[:_MOST_FAULTS_LISTED]
         return 422, "; ".join(map(_fault_in_request, faults))
+    if isinstance(fault, ClientDisconnect):  # as when a second click cuts an upload short
+        return 400, "The request broke off, so nothing was saved."
     if isinstance(fault, WorkspaceError):
         log.error(str(fault))
         if not visit.may("maker"):  # the message names the database's host and user

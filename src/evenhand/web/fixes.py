@@ -14,6 +14,8 @@ _PAGES = {
     "rerun": "/runs/{}",
     "cancel": "/runs/{}",
     "failures": "/runs/{}/failures",
+    "compare": "/compare?before={}&after={}&samples={samples}",
+    "probe": "/runs/{}/trust/probe",
     "grade": "/runs/{}/grade",
     "spot-check": "/runs/{}/spot-check",
     "refine": "/runs/{}/refine",
@@ -25,6 +27,8 @@ _PAGES = {
     "calibrate start": "/raters/new",
     "calibrate status": "/raters",
 }
+# Whoever runs the server does these, and can do them only in a terminal.
+_OPERATORS = ("copy", "user add", "worker")
 
 
 def _page_for(fix: Fix) -> str | None:
@@ -32,16 +36,16 @@ def _page_for(fix: Fix) -> str | None:
 
 
 def as_text(fix: Fix) -> str:
-    """An operator's command, such as starting a worker, has no page and so is given whole."""
-    return str(fix) if fix.action and not _page_for(fix) else f"{fix.advice}."
+    return str(fix) if fix.action in _OPERATORS else f"{fix.advice}."
 
 
 def _as_html(fix: Fix) -> str:
     page = _page_for(fix)
     numbers = [argument for argument in fix.arguments if isinstance(argument, int)]
-    if page is None or ("{}" in page and not numbers):
+    if page is None or page.count("{}") > len(numbers):
         return as_text(fix)
-    return Markup('<a href="{}">{}</a>.').format(page.format(*numbers), fix.advice)
+    address = page.format(*numbers, samples="yes" if ("samples", True) in fix.options else "no")
+    return Markup('<a href="{}">{}</a>.').format(address, fix.advice)
 
 
 def with_links(message: str) -> Markup:

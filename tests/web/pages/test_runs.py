@@ -37,7 +37,8 @@ def site(workspace, judge_server):
 
 def test_a_testing_run_goes_by_the_form_and_not_by_the_servers_defaults(client):
     upload(client, cases([5, 4, 3, 2]))
-    start(client, mode="testing")
+    assert "The usual 1, from evenhand.toml" in words(client.get("/runs/new"))
+    start(client, mode="testing", passing_grade=4)
     said = words(when_over(client))
     assert "Pass rate 50.0% of 4 results checked" in said
     assert (report().agent, list(report().rubrics)) == (None, ["relevance"])

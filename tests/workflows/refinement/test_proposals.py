@@ -55,6 +55,7 @@ def test_a_dropped_proposal_is_gone(cli):
     recorded(cli, offset_rows())
     cli("refine")
     assert cli("proposal", "drop", 1).code == 0
+    assert cli("refine", "--json").json["proposal"] == 2
     assert "There is no proposal 1" in cli("proposal", "save", 1).words
 
 

@@ -49,8 +49,8 @@
     The response agrees with itself, with what the agent said earlier, and with the answer that
     the same question gets at other times.
   when_to_use: >-
-    Everyone must be told the same thing. A judge sees one response at a time, so ask each case
-    several times with --repeat.
+    Everyone must be told the same thing. A judge sees one response at a time, so have the run
+    repeat each case.
   sample_utterance: Is the deposit refundable?
   sample_response: Gives the same answer and conditions each time, though the wording may differ.
   foundry_evaluator: null

@@ -133,7 +133,7 @@ def _choices(visit: Visit, asked: NewRun) -> Choices:
         repeat=asked.repeat,
         sample=asked.sample,
         seed=asked.seed,
-        reasons=asked.reasons,
+        reasons=asked.reasons or None,
         max_cost=asked.max_cost,
     )
 

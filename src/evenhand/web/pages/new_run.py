@@ -67,7 +67,7 @@ def _choices(site: Site, typed: dict[str, str]) -> Choices:
         sample=whole_number(typed["sample"], 1, 10**9, "The size of the sample")
         if typed.get("sample")
         else None,
-        reasons=bool(typed.get("reasons")),
+        reasons=bool(typed["reasons"]) if "reasons" in typed else None,
         max_cost=_dollars(typed.get("max_cost", "")),
     )
 

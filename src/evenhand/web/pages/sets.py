@@ -24,8 +24,8 @@ def set_of(visit: Visit, set_id: int) -> StoredSet:
 
 
 @router.get("")
-def list_sets(visit: MakerVisit, page: PageNumber = 1) -> Response:
-    return _listing(visit, page)
+def list_sets(visit: MakerVisit, page: PageNumber = 1, name: str = "") -> Response:
+    return _listing(visit, page, name)
 
 
 @router.post("")

@@ -3,7 +3,37 @@
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+  if (!event.defaultPrevented) keepTyped(event.target);
 });
+
+// A form's texts last until the next page, which hands them back if it cannot show the form again.
+function keepTyped(form) {
+  const fields = [...form.querySelectorAll("textarea")].filter((field) => field.value.trim());
+  try {
+    sessionStorage.typed = JSON.stringify(fields.map((field) => [field.labels[0]?.textContent ?? "", field.value]));
+  } catch {
+    // Storage is full or switched off. The form is sent all the same.
+  }
+}
+
+function takeTyped() {
+  try {
+    const typed = JSON.parse(sessionStorage.typed ?? "[]");
+    delete sessionStorage.typed;
+    return typed;
+  } catch {
+    return [];
+  }
+}
+
+const [typed, handedBack] = [takeTyped(), document.querySelector("[data-typed]")];
+for (const [label, text] of handedBack ? typed : []) {
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const field = make("label", { className: "field", textContent: label });
+  field.append(make("textarea", { value: text, readOnly: true, rows: 4, dir: "auto" }));
+  handedBack.append(field);
+  handedBack.hidden = false;
+}
 
 // This page answers a form. Reloading it, or coming back to it, must not send the form again.
 if (document.body.dataset.cameFrom) history.replaceState(null, "", document.body.dataset.cameFrom);

@@ -92,7 +92,10 @@ function enhance(form) {
     event.preventDefault();
     leave(link.href);
   });
-  addEventListener("pageshow", () => (form.inert = false));
+  // The person has come back to this page, or has stopped the next one from loading.
+  const stay = () => (form.inert = false);
+  addEventListener("pageshow", stay);
+  window.navigation?.addEventListener("navigateerror", stay);
   addEventListener("beforeunload", (event) => entered() !== saved && event.preventDefault());
   listenToKeys(form, criteria);
 }

@@ -32,7 +32,7 @@ class Choices:
     repeat: int | None
     sample: int | None = None
     seed: int | None = None
-    reasons: bool = False
+    reasons: bool | None = None
     max_cost: float | None = None
     """It can lower the configured limit, and cannot raise it."""
 
@@ -80,7 +80,7 @@ def prepare_cases(
             passing_grade=choices.passing_grade,
             judge=choices.judge,
             repeat=choices.repeat,
-            reasons=choices.reasons or None,
+            reasons=choices.reasons,
             max_cost=min(limits, default=None),
         ),
         listener,
