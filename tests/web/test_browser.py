@@ -13,6 +13,7 @@ from evenhand.workflows.rubrics.saving import save_rubric
 from evenhand.workflows.runs.verbs import report
 from tests.support import grading
 from tests.support.pages import finished_run, start, upload, when_over
+from tests.support.refining import Script, aligned, rows
 from tests.support.sets import cases
 from tests.support.web import HOSTILE, client_for, serious_accessibility_faults
 
@@ -103,11 +104,11 @@ def test_every_page_keeps_text_as_text_and_is_accessible(client, page, judge_ser
     save_rubric(rubric, workspace=workspace)
     fields = ("id", "utterance", "context", "expected_response", "group", "human_reason", HOSTILE)
     markdown = f"**Bold** ![map](http://127.0.0.1:9/a.png) [go](javascript:alert(1)) {HOSTILE}"
-    rows = [
+    given = [
         dict.fromkeys(fields, HOSTILE) | {"response": markdown, "human_grade": 1},
         {"id": "2", "utterance": ARABIC, "response": CHINESE + "x" * 300, "human_grade": 4},
     ]
-    upload(client, rows, name=HOSTILE)
+    upload(client, given, name=HOSTILE)
     start(client, rubric="gear")
     when_over(client)
     page.goto("/name")
@@ -166,3 +167,17 @@ def test_a_run_survives_a_restart(page, judge_server, monkeypatch):
         expect(page.get_by_text("of 5 results checked")).to_be_visible()
     assert report().counts.passed == 5
     assert sum("worth 4" in request.response for request in judge_server.requests) == 3
+
+
+def test_a_refinement_cut_off_by_a_restart_says_so_on_its_tab(page, cli, judge_server):
+    asked, restarted = threading.Event(), threading.Event()
+    judge_server.script = Script(lambda request: asked.set() or (restarted.wait(120) and {}))
+    aligned(cli, rows(12))
+    with server_process() as doomed, client_for(doomed) as client:
+        client.post("/runs/1/refine", data={"by": "wording"})
+        assert asked.wait(60)
+    restarted.set()
+    page.goto("/runs/1/refine")
+    page.get_by_role("button", name="Show the grades").click()
+    expect(page.get_by_text("The server stopped while this was under way")).to_be_visible()
+    expect(page.get_by_role("button", name="Propose a refinement")).to_be_enabled()
