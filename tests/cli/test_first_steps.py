@@ -95,3 +95,13 @@ def test_the_errors_lead_from_a_pass_fail_sheet_to_a_verdict(cli, rubric):
     report = cli(*command, *re.search(r"--rubric [\w-]+", refusal)[0].split(), "--json").json
     assert report["alignment"]["task-success"]["verdict"] == "aligned"
     assert report["results"][0]["human_reason"] == "Why"
+
+
+@pytest.mark.parametrize(("verb", "passing"), [("align", 5), ("test", 4)])
+def test_an_export_explains_failed(cli, verb, passing):
+    cli(verb, write_cases([(3, 3)]), "--rubric", write_rubric(ONE_TO_FIVE), *RECORDED)
+    cli("export", "--to", "out.csv")
+    (row,) = csv.DictReader(Path("out.csv").read_text("utf-8-sig").splitlines())
+    assert row["outcome"] == "failed"
+    assert re.findall(r"\d", row["outcome_note"]) == ["3", str(passing)]
+    assert ("measures the judge" in row["outcome_note"]) == (verb == "align")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from evenhand.domain.reasons import reason, step_lines
 from evenhand.domain.result import Outcome, Result
 from evenhand.domain.run_figures import count
-from evenhand.reports.reasons import reason, step_lines
 from evenhand.reports.text import one_line, printable
 from evenhand.workflows.results.report import RunReport
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from evenhand.domain.reasons import reason
 from evenhand.domain.result import Outcome, Result
 from evenhand.domain.run_figures import CaseConsistency
 from evenhand.domain.wording import counted
 from evenhand.reports.gate_words import figure_names, mistakes
-from evenhand.reports.reasons import reason
 from evenhand.reports.text import decimal, one_line, percent, percent_interval
 from evenhand.workflows.results.report import RunReport
 

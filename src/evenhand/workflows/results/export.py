@@ -57,14 +57,14 @@ def export(run: int | None = None, *, to: str | Path, workspace: WorkspaceLike =
         headings = headings_for(map(case_record, exporting.cases_of(db, stored)), _LEADING)
         if "conversation" not in headings and exporting.any_turns(db, stored):
             headings.append("conversation")
-        if stored.plan.mode is Mode.REFINEMENT:
-            headings.insert(headings.index("outcome") + 1, "outcome_note")
+        headings.insert(headings.index("outcome") + 1, "outcome_note")
         headings += ["ai_score"] * stored_results.any_score(db, stored.id)
         headings += ["step_results"] if "steps" in headings else []
         headings += ["agent_seconds", FINGERPRINT] if stored.plan.agent else [FINGERPRINT]
         in_words = Path(to).suffix.lower() != ".jsonl"
         records = (
-            _record(whole, versions, in_words) for whole in exporting.whole_results(db, stored)
+            _record(whole, versions, stored.plan.mode, in_words)
+            for whole in exporting.whole_results(db, stored)
         )
         write_table(to, headings, (list(map(record.get, headings)) for record in records))
         counts, pending = stored_results.tally(db, stored.id)
@@ -76,12 +76,16 @@ def exported_results(done: Exported, workspace: WorkspaceLike) -> Iterator[Resul
         yield from stored_results.of_run(db, runs.get(db, done.run))
 
 
-def _record(whole: WholeResult, versions: Mapping[int, RubricVersion], in_words: bool) -> Record:
+def _record(
+    whole: WholeResult, versions: Mapping[int, RubricVersion], mode: Mode, in_words: bool
+) -> Record:
     """`in_words` writes Pass and Fail for people, where JSON has 1 and 0."""
     result, version = whole.result, whole.rubric_version_id
     record = case_record(whole.case) | {
         "outcome": result.outcome,
-        "outcome_note": None if version is None else _note(result, versions[version].rubric.scale),
+        "outcome_note": None
+        if version is None
+        else _note(result, versions[version].rubric.scale, mode),
         "ai_grade": result.grade,
         "ai_score": result.score,
         "ai_rationale": result.rationale,
@@ -110,17 +114,19 @@ def _record(whole: WholeResult, versions: Mapping[int, RubricVersion], in_words:
     return record
 
 
-def _note(result: Result, scale: Scale) -> str | None:
+def _note(result: Result, scale: Scale, mode: Mode) -> str | None:
     """In a refinement run, "failed" says nothing against the response or the judge."""
     if result.grade is None:
         return None
     said = _AGAINST_PEOPLE[against_people(result)]
-    if result.outcome is Outcome.FAILED and not scale.pass_fail:
-        said += (
-            f" Failed means only under {result.passing_grade}, which decides nothing in a run that "
-            "measures the judge."
-        )
-    return said
+    if result.outcome is not Outcome.FAILED:
+        return said
+    if scale.pass_fail:
+        return f"The judge graded it Fail. {said}"
+    short = f"The judge gave {result.grade}, under the passing grade of {result.passing_grade}."
+    if mode is Mode.REFINEMENT:
+        short += " That is all that failed means here: this run measures the judge, not the agent."
+    return f"{short} {said}"
 
 
 def _step(step: StepResult) -> Record:

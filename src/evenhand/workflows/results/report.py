@@ -12,7 +12,8 @@ from evenhand.domain.alignment import Alignment
 from evenhand.domain.cost import Cost
 from evenhand.domain.grading_rules import correction_for
 from evenhand.domain.reading import Reading
-from evenhand.domain.result import Counts, Result
+from evenhand.domain.reasons import account
+from evenhand.domain.result import Counts, Outcome, Result
 from evenhand.domain.run import Draw, Mode, Status
 from evenhand.domain.run_figures import CaseConsistency, Latency, RubricFigures
 from evenhand.domain.spot_check import HumanPassRate
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _NO_DEMANDS = Demands()
+_MOST_TOLD = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +102,21 @@ class RunReport:
 
     def __post_init__(self, _workspace: str) -> None:
         object.__setattr__(self, "_workspace", _workspace)
+
+    def assert_passed(self) -> None:
+        """For a test: unless the gate holds, fail with what was asked, answered and why."""
+        __tracebackhide__ = True  # pytest then points at the caller's line.
+        if self.gate.passed and not self.gate.asked:
+            raise AssertionError(f"Run {self.run} was held to no demand, so it could not fail.")
+        if self.gate.passed:
+            return
+        faults = [r for r in self.results if r.outcome not in (Outcome.PASSED, Outcome.SKIPPED)]
+        # In a run that measures the judge, a low grade is no fault.
+        faults = [r for r in faults if self.mode is Mode.TESTING or r.grade is None]
+        told = [account(result, self.stopped_by) for result in faults[:_MOST_TOLD]]
+        if len(faults) > _MOST_TOLD:
+            told.append(f"And {len(faults) - _MOST_TOLD:,} more.")
+        raise AssertionError("\n\n".join([" ".join(self.gate.reasons), *told]))
 
     def to_pandas(self) -> "DataFrame":
         """A row for each result, with your file's own columns. It needs pandas."""

@@ -3,6 +3,8 @@
 from evenhand.domain.result import Outcome, Result
 from evenhand.domain.scale import PASS_FAIL
 
+_LONGEST_LINE = 600
+
 
 def reason(result: Result, stopped_by: str | None) -> str:
     if result.outcome is None:
@@ -13,6 +15,19 @@ def reason(result: Result, stopped_by: str | None) -> str:
         grade = "Graded Fail."
     words = " ".join(filter(None, (grade, result.error or result.rationale)))
     return words or "The judge did not accept the response."
+
+
+def account(result: Result, stopped_by: str | None) -> str:
+    """What was asked, what was answered and why it did not pass."""
+    named = ", ".join(filter(None, (result.case, result.rubric, result.outcome or "not run")))
+    exchange = [f"Asked: {result.utterance}", f"Answered: {result.response or '(nothing)'}"]
+    lines = [*(step_lines(result) or exchange), f"Why: {reason(result, stopped_by)}"]
+    return "\n  ".join(map(_one_line, [named, *lines]))
+
+
+def _one_line(text: str) -> str:
+    line = "".join(c if c.isprintable() else "\ufffd" for c in " ".join(text.split()))
+    return line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…"
 
 
 def step_lines(result: Result) -> list[str]:
