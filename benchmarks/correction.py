@@ -17,7 +17,7 @@ from evenhand.domain.proof import ProofVerdict
 from evenhand.domain.scale import ONE_TO_FIVE, Scale
 from evenhand.stats.correction import FOLDS, Sample, cross_fit, fit_correction
 from evenhand.stats.kappa import weighted_kappa
-from evenhand.stats.proof import numbered, prove
+from evenhand.stats.proof import numbered, prove_correction
 
 UNCHANGED = np.array(ONE_TO_FIVE.grades)
 SHIFTS = np.array([np.clip(UNCHANGED + by, 1, 5) for by in (0, 1, -1, 2, -2, 3, -3)])
@@ -33,7 +33,8 @@ def figures(grades: np.ndarray, human: np.ndarray, scale: Scale = ONE_TO_FIVE) -
 
 def correction(judge: np.ndarray, human: np.ndarray, groups: list[str]) -> np.ndarray:
     sample = Sample(judge.tolist(), human.tolist(), [None] * len(judge))
-    if prove(human, judge, cross_fit(sample, groups), groups).verdict is not ProofVerdict.BETTER:
+    proof = prove_correction(human, judge, cross_fit(sample, groups), groups)
+    if proof.verdict is not ProofVerdict.BETTER:
         return UNCHANGED
     return np.array(list(fit_correction(sample).grades.values()))
 
@@ -43,7 +44,7 @@ def plain_shift(judge: np.ndarray, human: np.ndarray, groups: list[str]) -> np.n
     shifted, folds = SHIFTS[:, judge - 1], numbered(groups) % FOLDS
     errors = np.abs(shifted - human)
     chosen = (errors @ (folds[:, None] != folds)).argmin(axis=0)
-    proof = prove(human, judge, shifted[chosen, np.arange(len(judge))], groups)
+    proof = prove_correction(human, judge, shifted[chosen, np.arange(len(judge))], groups)
     return (
         SHIFTS[errors.sum(axis=1).argmin()] if proof.verdict is ProofVerdict.BETTER else UNCHANGED
     )

@@ -21,7 +21,7 @@ from benchmarks.embedded_judge import held_out, judged
 from benchmarks.recorded_pairs import rows
 from evenhand.domain.proof import ProofVerdict
 from evenhand.stats.correction import Sample, cross_fit, fit_correction
-from evenhand.stats.proof import numbered, prove
+from evenhand.stats.proof import numbered, prove_correction
 
 PAIRS = ["feedbackqa_who.quality", "summeval.consistency"]
 
@@ -49,7 +49,7 @@ def one_draw(sample: Sample, groups: np.ndarray, size: int, random: np.random.Ge
     drawn = random.choice(np.flatnonzero(first_half), size, replace=False)
     known, unseen = sample.take(drawn), sample.take(np.flatnonzero(~first_half))
     correction, its_groups = fit_correction(known), groups[drawn].tolist()
-    proof = prove(
+    proof = prove_correction(
         known.human, known.judge, cross_fit(known, its_groups), its_groups, scale=sample.scale
     )
     proven, fitted = proof.verdict is ProofVerdict.BETTER, unseen.corrected(correction)

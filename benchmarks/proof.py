@@ -10,15 +10,15 @@ linear alignment alone on them.
 import argparse
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.correction import figures
 from benchmarks.score import samples
-from evenhand.stats.correction import Sample, cross_fit
-from evenhand.stats.proof import merit_of, prove
+from evenhand.stats.correction import Sample, cross_fit, fit_correction
+from evenhand.stats.proof import merit_of, prove, prove_correction
 from evenhand.workflows.refinement.recipes import FOLDS
 
 KEPT_BACK = 0.4
@@ -48,7 +48,7 @@ class Cases:
 
     def by_any_rubric(self, texts: np.ndarray) -> np.ndarray:
         """Cases with the same number in `texts` share a rubric, picked at random."""
-        every = np.array([sample.judge for sample in self.by_rubric.values()])
+        every = np.array([one.judge for name, one in self.by_rubric.items() if name != "level"])
         return every[self.random.integers(len(every), size=self.size)[texts], np.arange(self.size)]
 
 
@@ -83,6 +83,10 @@ def the_best_of_five_with_no_gain(cases: Cases):
     return [no_gain(cases)[0], *(cases.by_any_rubric(folds) for _ in range(5))]
 
 
+def correcting_a_judge_with_no_offset(cases: Cases):
+    return [cases.grades("level"), cases.grades("level", corrected=True)]
+
+
 def overshooting(cases: Cases):
     return [cases.grades("sound"), cases.grades("overshot")]
 
@@ -93,6 +97,7 @@ def turning_erratic(cases: Cases):
 
 GAINS = written_afresh, score_fitted, the_best_of_five_real_changes
 NO_GAINS = no_gain, no_gain_with_a_text_for_each_fold, the_best_of_five_with_no_gain
+CORRECTIONS = score_fitted, correcting_a_judge_with_no_offset
 LOSSES = overshooting, turning_erratic
 
 
@@ -119,7 +124,8 @@ def one_draw(cases: Cases, trial: Trial, verdict: str) -> list[float]:
     human, scale = np.array(cases.first.human), cases.first.scale
     before, *candidates = trial(cases)
     best, *rivals = sorted(candidates, key=lambda grades: -merit_of(human, before, grades, scale))
-    proof = prove(human, before, best, range(cases.size), scale, rivals=rivals)
+    grades = human, before, best, range(cases.size), scale
+    proof = prove_correction(*grades) if trial in CORRECTIONS else prove(*grades, rivals=rivals)
     back = int(KEPT_BACK * cases.size)
     chosen = min(candidates, key=lambda grades: np.abs(grades - human)[back:].sum())
     kept = (grades[:back] for grades in (human, before, chosen))
@@ -147,10 +153,12 @@ def main() -> None:
     for rubrics in found.values():
         shared = sorted(set.intersection(*(set(ids) for ids, _ in rubrics.values())))
         same = {r: s.take([ids.index(case) for case in shared]) for r, (ids, s) in rubrics.items()}
-        sets.append(Cases(same, np.random.default_rng(0)))
+        first = same["first"]
+        level = replace(first, judge=first.corrected(fit_correction(first)))
+        sets.append(Cases(same | {"level": level}, np.random.default_rng(0)))
     print("| Change | Exact, kappa | Verdict | Baseline | The proof | Mean chance |")
     print("|---" * 6 + "|")
-    for trial in (*GAINS, *NO_GAINS, *LOSSES):
+    for trial in (*GAINS, *NO_GAINS, correcting_a_judge_with_no_offset, *LOSSES):
         verdict = "worse" if trial in LOSSES else "better"
         pools = list(map(with_a_fall, sets)) if trial in LOSSES else sets
         draws = [one_draw(c.drawn(options.grades), trial, verdict) for c in pools * options.draws]

@@ -3,7 +3,7 @@
 uv run python -m benchmarks.refinement DATA --judge openai:MODEL [--tasks NAME...] [--keep FOLDER]
 
 For another OpenAI-compatible endpoint, set OPENAI_BASE_URL. A task takes about 550 calls. Its
-proposal, proven or not, is measured on 150 cases from other groups.
+proposal is measured on 150 cases from other groups, whether or not `refine` advises saving it.
 """
 
 import argparse
@@ -170,19 +170,24 @@ def line(label: str, proposed: str, figures: list[float], draws: np.ndarray) -> 
 def report(outcomes: dict) -> None:
     print("| Task | Proposed | Verdict, chance | Missed | Exact | Gain, 95% | Kappa | Gain, 95% |")
     print("|---" * 8 + "|")
-    figures, draws = [], []
+    figures, draws, advised = [], [], []
     for name, (proposal, before, after, groups) in outcomes.items():
         (old,), (new,) = before.alignment.values(), after.alignment.values()
         figures.append([old.exact, new.exact, old.weighted_kappa, new.weighted_kappa])
         draws.append(resampled(TASKS[name], before, after, groups))
+        advised.append(proposal.verdict == "better" or proposal.promising)
         missed = " → ".join(str(one.at_passing_grade.missed_failures) for one in (old, new))
         proposed = (
-            f"{', '.join(proposal.by)} | {proposal.verdict}, {proposal.chance_better:.0%} "
+            f"{', '.join(proposal.by)} | {proposal.verdict}, {proposal.chance_better:.0%}"
+            f"{', advised' * advised[-1]} "
             f"| {missed} of {new.at_passing_grade.people_failed}"
         )
         print(line(name, proposed, figures[-1], draws[-1]))
     means = list(map(fmean, zip(*figures, strict=True)))
     print(line("Mean", "| |", means, np.mean(draws, axis=0)))
+    followed = np.where(np.c_[advised], figures, np.array(figures)[:, [0, 0, 2, 2]])
+    saved = np.array(draws) * np.reshape(advised, (-1, 1, 1))
+    print(line("Mean, saving only as advised", "| |", followed.mean(axis=0), saved.mean(axis=0)))
 
 
 def main() -> None:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from evenhand.domain.scale import ONE_TO_FIVE, PASS_FAIL
-from evenhand.stats.proof import merit_of, merits_with_noise, prove
+from evenhand.stats.proof import merit_of, merits_with_noise, prove, prove_correction
 
 HUMAN = [1, 2, 3, 4] * 3
 HIGH = [grade + 1 for grade in HUMAN]
@@ -100,3 +100,16 @@ def test_the_noise_of_merits_is_the_jackknifes_over_groups():
     without_each = np.array([merits(groups != group) for group in range(12)])
     assert found == pytest.approx(merits(groups >= 0))
     assert noise == pytest.approx(11 * np.cov(without_each.T, bias=True))
+
+
+def test_a_correction_is_proven_by_a_steady_gain_that_leaves_kappa_alone():
+    random = np.random.default_rng(0)
+    verdicts = []
+    for _ in range(20):
+        human = random.integers(2, 5, 40)
+        unbiased = np.clip(human + random.integers(-2, 3, 40), 1, 4)
+        grades = human, unbiased + 1, unbiased, range(40)
+        verdicts.append([test(*grades).verdict == "better" for test in (prove, prove_correction)])
+    by_merit, as_a_correction = np.array(verdicts).T
+    assert (as_a_correction >= by_merit).all()
+    assert as_a_correction.sum() > by_merit.sum()

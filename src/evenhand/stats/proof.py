@@ -143,6 +143,25 @@ def prove(
     )
 
 
+def prove_correction(
+    human: ArrayLike,
+    before: ArrayLike,
+    after: ArrayLike,
+    groups: Sequence[Hashable],
+    scale: Scale = ONE_TO_FIVE,
+) -> Proof:
+    """For a correction that had no rivals. A gain in linear alignment alone proves it too.
+
+    Removing an offset may leave kappa as it is, and kappa's noise would then hide the gain. Two
+    tries do no harm here: where there is no offset, a fit to other cases' noise loses.
+    """
+    by_merit = prove(human, before, after, groups, scale)
+    if by_merit.verdict is not ProofVerdict.NOT_PROVEN:
+        return by_merit
+    by_gap = prove(human, before, after, groups, scale, linear_only=True)
+    return by_gap if by_gap.verdict is ProofVerdict.BETTER else by_merit
+
+
 def numbered(groups: Sequence[Hashable]) -> Integers:
     """Each case's group as a number from 0, in order of first appearance."""
     numbers: dict[Hashable, int] = {}

@@ -8,7 +8,7 @@ from evenhand.domain.proof import Proof, ProofVerdict
 from evenhand.domain.proposal import Basis, Change, Lever, Regrade
 from evenhand.domain.rubric import Rubric
 from evenhand.stats.correction import Sample, cross_fit, fit_correction
-from evenhand.stats.proof import merit_of, prove
+from evenhand.stats.proof import merit_of, prove, prove_correction
 from evenhand.workflows.refinement.evidence import Evidence, GradedCase, units_of
 from evenhand.workflows.refinement.plan import Plan
 from evenhand.workflows.refinement.recipes import Recipe
@@ -69,12 +69,17 @@ def proof_of(change: Change, later: Sequence[Regrade] = ()) -> Proof:
     """`later` holds cases graded since, which join those that first tested it."""
     flattered = change.basis is Basis.SEEN_CASES
     cases = later if flattered and later else [*change.regrades, *later]
+    grades = (
+        [case.human_grade for case in cases],
+        [case.before for case in cases],
+        [case.after for case in cases],
+        [case.unit for case in cases],
+        change.rubric.scale,
+    )
+    if change.basis and change.by == (Lever.CORRECTION,) and not change.rivals:
+        return prove_correction(*grades)
     proof = prove(
-        human=[case.human_grade for case in cases],
-        before=[case.before for case in cases],
-        after=[case.after for case in cases],
-        groups=[case.unit for case in cases],
-        scale=change.rubric.scale,
+        *grades,
         rivals=[] if flattered else [[*r, *(c.after for c in later)] for r in change.rivals],
         linear_only=change.basis is None,
     )

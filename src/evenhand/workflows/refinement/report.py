@@ -204,6 +204,7 @@ def _reason(proof: Proof, change: Change) -> str:
     return (
         f"It comes closer to people, but that may be luck. {chance} "
         f"About {proof.more_grades:,} more graded cases would settle it."
+        + (f" {_KEEP}" if proof.chance_better < _LIKELY else "")
     )
 
 
