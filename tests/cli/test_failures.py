@@ -36,3 +36,12 @@ def test_recorded_grades_need_a_model_to_be_named(cli, judge_server):
     step = cli("failures", "--judge", "openai:m", "--limit", 5, "--dry-run").words.split("`")[1]
     assert step == "evenhand failures 1 --judge openai:m --limit 5"
     assert "2 Arrives too late" in cli(*step.split()[1:]).words
+    assert "so openai:other was not asked" in cli("failures", "--judge", "openai:other").words
+
+
+def test_a_run_that_was_sorted_in_part_is_no_measure_for_the_next(cli, judge_server):
+    judge_server.script = sorter
+    for name, limit in (("a.csv", 9), ("b.csv", 2), ("c.csv", 9)):
+        cli("test", faulty(name, late=4), "--rubric", write_rubric(), "--judge", "openai:m")
+        said = cli("failures", "--limit", limit).words
+    assert "67% (4 of 6) in run 1" in said

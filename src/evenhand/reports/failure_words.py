@@ -22,9 +22,12 @@ def caveats(counts: FailureCounts) -> Iterator[str]:
 
 def share(kind: FailureKind, counts: FailureCounts) -> str:
     """Of all the cases checked, so that it can stand beside an earlier run's."""
-    now = f"{len(kind.cases) / counts.checked:.0%} of all cases" if not counts.unsorted else ""
+    now = "" if counts.unsorted else f"{_percent(len(kind.cases), counts.checked)} of all cases"
     if (was := kind.earlier) is None:
         return now
-    return (
-        f"{now}; {was.count / was.checked:.0%} ({was.count:,} of {was.checked:,}) in run {was.run}"
-    )
+    then = f"{_percent(was.count, was.checked)} ({was.count:,} of {was.checked:,})"
+    return f"{now}; {then} in run {was.run}"
+
+
+def _percent(count: int, of: int) -> str:
+    return "under 1%" if 0 < count < of / 100 else f"{count / of:.0%}"

@@ -114,6 +114,8 @@ def _sort(
         sorting.by_checks(embedded=embedded, write=not dry_run)
         sorting.keep_to(limit)
     if not (left := sum(len(sorting.left) for sorting in sortings)):
+        if judge:
+            listener.notice(f"No failure is left to sort, so {judge} was not asked.")
         return spent
     if not is_chat_model(spec := judge or run.plan.judge):
         listener.notice(

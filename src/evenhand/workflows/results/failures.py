@@ -183,14 +183,10 @@ def _kinds(
 
 def _before(db: Connection, run: Run, criterion: str) -> dict[int | None, Earlier]:
     """For each kind that was met then. Cases of a kind named since may have been under "other"."""
-    if (number := failures.run_before(db, run.id, criterion)) is None:
-        return {}
-    found = failures.of_run(db, number)
-    earlier = runs.get(db, number)
-    for part in failed_in(db, earlier, results.of_run(db, earlier, texts=False)):
-        if part.criterion == criterion and _is_whole(part, found):
-            members = _by_kind(part, found)
-            return {
-                key: Earlier(number, len(own), len(part.checked)) for key, own in members.items()
-            }
+    while (number := failures.run_before(db, run.id, criterion)) is not None:
+        run, found = runs.get(db, number), failures.of_run(db, number)
+        for part in failed_in(db, run, results.of_run(db, run, texts=False)):
+            if part.criterion == criterion and _is_whole(part, found):
+                members = _by_kind(part, found).items()
+                return {key: Earlier(number, len(own), len(part.checked)) for key, own in members}
     return {}
