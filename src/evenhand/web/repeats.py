@@ -23,13 +23,16 @@ STAMP_FIELD = "_page"
 _SECONDS_KEPT = 15 * 60
 _MOST_KEPT = 500
 _LARGEST_KEPT = 256 * 1024
-_FORM = re.compile(r'<form\b[^>]*\bmethod="post"[^>]*>')
+_FORM = re.compile(r'<form\b[^>]*\bmethod="post".*?(?=</form>)', re.DOTALL)
 _STAMP = re.compile(rb'_page(?:=|"\r\n\r\n)[0-9a-f]{32}-([0-9a-f]{0,12})')
 _CHANGES_THE_PERSON = ("/name", "/sign-in", "/join")
 
 
 def stamped(html: str, person: Person | None) -> str:
-    """Users' text is escaped by now, so every form found here is ours."""
+    """Users' text is escaped by now, so every form found here is ours.
+
+    The stamp comes last, since styles space a form's parts by what precedes them.
+    """
     stamp = f"{secrets.token_hex(16)}-{_mark_of(person)}"
     return _FORM.sub(rf'\g<0><input type="hidden" name="{STAMP_FIELD}" value="{stamp}">', html)
 

@@ -27,10 +27,13 @@ function takeTyped() {
 }
 
 const [typed, handedBack] = [takeTyped(), document.querySelector("[data-typed]")];
-for (const [label, text] of handedBack ? typed : []) {
+for (const [number, [label, text]] of handedBack ? typed.entries() : []) {
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-  const field = make("label", { className: "field", textContent: label });
-  field.append(make("textarea", { value: text, readOnly: true, rows: 4, dir: "auto" }));
+  const [field, id] = [make("div", { className: "field" }), `typed-${number}`];
+  field.append(
+    make("label", { htmlFor: id, textContent: label }),
+    make("textarea", { id, value: text, readOnly: true, rows: 4, dir: "auto" }),
+  );
   handedBack.append(field);
   handedBack.hidden = false;
 }
