@@ -62,7 +62,7 @@ def test_better_responses_get_better_grades_whatever_shares_their_batch():
         stored_without = replace(answer, score=None)
         assert LocalJudge().from_cache(question(text, RUBRIC), stored_without) == answer
     (alone,) = ask(question(texts[1], RUBRIC))
-    assert alone.checks == pytest.approx(thin.checks, abs=0.05)
+    assert alone.checks == pytest.approx(thin.checks, abs=1e-3)
     assert f"[{wrong.output_tokens}] " in wrong.prompt.case
     assert wrong.reply.startswith(f"[1] yes: {wrong.checks['accuracy.fits-expected']:.4f}")
 

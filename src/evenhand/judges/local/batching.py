@@ -1,4 +1,4 @@
-"""Run the prompts of many cases in batches of like length, on every core, off the event loop."""
+"""Run the prompts of many cases in batches of one length, on every core, off the event loop."""
 
 import asyncio
 import os
@@ -11,7 +11,6 @@ from evenhand.judges.local.model import Tokens, YesNoModel
 
 _BATCH_TOKENS = 400
 """Larger batches are no faster on a CPU, and Ctrl-C waits for those under way."""
-_MOST_PADDING = 0.1
 _LOOK_AHEAD = 256
 _MOST_WORKERS = 8
 """Each needs working memory of its own, so further cores share a worker's batch."""
@@ -66,14 +65,17 @@ class Batcher:
                         item.answer.set_result(answer)
 
     def _next_batch(self) -> list[_Waiting]:
-        """The oldest prompt, so that none starves, with those that are about as long."""
+        """The oldest prompt, so that none starves, with those that are just as long.
+
+        In 8 bits, padding moves a probability on some processors, and with it a grade.
+        """
         while self._waiting and self._waiting[0].answer.cancelled():
             del self._waiting[0]
         if not self._waiting:
             return []
         front = self._waiting[:_LOOK_AHEAD]
         length = len(front[0].tokens)
-        alike = [item for item in front if abs(len(item.tokens) - length) <= length * _MOST_PADDING]
+        alike = [item for item in front if len(item.tokens) == length]
         batch = alike[: max(1, _BATCH_TOKENS // length)]
         self._waiting[:_LOOK_AHEAD] = [item for item in front if item not in batch]
         return batch
