@@ -189,7 +189,7 @@ def show_refinement(
     from evenhand.reports.terminal.refinement import refinement, responses_named
     from evenhand.workflows.grading import blindness
 
-    listed = responses_named(shown) if details or as_json else set()
-    named = blindness.of_responses(shown.proposed.criterion_key, listed)
+    # Even without the names, the counts can give these cases' grades away.
+    named = blindness.of_responses(shown.proposed.criterion_key, responses_named(shown))
     disclose(workspace, lambda store: named | blindness.of_examples(store, shown.proposed), as_json)
     show(shown, partial(refinement, details=details), as_json)

@@ -161,7 +161,7 @@ def trust_from(
         return _expired(earlier, "the rubric has changed")
     if other := next((r for r in aligned if r.rubric == rubric), None):
         return _expired(other, f"the judge has changed from {other.judge} to {judge}")
-    line = "Not validated: no refinement run has measured this judge on this rubric."
+    line = "Not validated: this judge has not been measured against people on this rubric."
     return Trust(status=TrustStatus.NOT_VALIDATED, line=line, validation=None)
 
 

@@ -32,7 +32,7 @@ def _reasons(alignment: Alignment) -> str:
             f"{'is' if alignment.cases == 1 else 'are'} {alignment.cases}."
         )
     if alignment.verdict is Verdict.NOT_ALIGNED:
-        return " ".join((*alignment.reasons, "Its grades cannot stand in for people's yet."))
+        return " ".join(("This judge cannot stand in for people yet.", *alignment.reasons))
     words = "The judge grades closely enough to people, and is not off to one side."
     low = (alignment.intervals["linear"] or (0.0, 1.0))[0]
     if low < alignment.targets.linear:
@@ -96,7 +96,7 @@ def step_in_words(
         ],
         Stage.CORRECT: [
             Fix(
-                "Test whether shifting the judge's grades brings it closer to people",
+                "Test whether a correction (a free shift of the judge's grades) helps",
                 "refine",
                 run,
                 by="correction",

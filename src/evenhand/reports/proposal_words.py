@@ -30,7 +30,7 @@ def before_and_after(before: Alignment, after: Alignment) -> list[Figure]:
     exact = figure("Exact alignment", "the very grade people gave", lambda a: percent(a.exact))
     agreement = [
         figure(closeness, f"nearness to people; {always}", lambda a: percent(a.linear)),
-        figure(kappa, "agreement: 0 is chance, 1 is perfect", lambda a: decimal(a.weighted_kappa)),
+        figure(kappa, "agreement beyond chance; 1 is perfect", lambda a: decimal(a.weighted_kappa)),
     ]
     missed, alarms = (
         f"; after, likely {percent_interval(span, 0)}" if (span := gate.intervals[key]) else ""

@@ -10,12 +10,14 @@ rivals, each swap counts if any of them does as well (Westfall and Young 1993).
 
 import math
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri
 
 from evenhand.domain.proof import Proof, ProofVerdict
+from evenhand.domain.proposal import Basis, Change, Lever, Regrade
 from evenhand.domain.scale import ONE_TO_FIVE, Scale
 from evenhand.stats.sign_flip import LEVEL, growth_needed, p_value
 
@@ -94,6 +96,32 @@ def merits_with_noise(
     merits = np.array(new) - old
     spread = merits[:, 1:] - merits[:, 1:].mean(axis=1, keepdims=True)
     return merits[:, 0], spread @ spread.T * (1 - 1 / spread.shape[1])
+
+
+def proof_of(change: Change, later: Sequence[Regrade] = ()) -> Proof:
+    """`later` holds cases graded since, which join those that first tested it."""
+    flattered = change.basis is Basis.SEEN_CASES
+    cases = later if flattered and later else [*change.regrades, *later]
+    grades = (
+        [case.human_grade for case in cases],
+        [case.before for case in cases],
+        [case.after for case in cases],
+        [case.unit for case in cases],
+        change.rubric.scale,
+    )
+    if change.basis and change.by == (Lever.CORRECTION,) and not change.rivals:
+        return prove_correction(*grades)
+    proof = prove(
+        *grades,
+        rivals=[] if flattered else [[*r, *(c.after for c in later)] for r in change.rivals],
+        linear_only=change.basis is None,
+    )
+    if flattered and not later and proof.verdict is not ProofVerdict.WORSE:
+        chance = min(proof.chance_better, 0.5)
+        return replace(
+            proof, verdict=ProofVerdict.NOT_PROVEN, chance_better=chance, more_grades=None
+        )
+    return proof
 
 
 def prove(

@@ -71,7 +71,7 @@ def test_a_configured_agent_is_picked_by_name(client, judge_server):
         ({"judge": "openai:unlisted"}, "Pick a judge from the list"),
         ({"agent": "python:evenhand.sample.agent:answer"}, "Pick an agent from the list"),
         ({"rubric": "gear.yaml"}, "not the file"),
-        ({"rubric": ""}, "Refinement mode needs a rubric"),
+        ({"rubric": ""}, "needs a rubric"),
         ({"rubric": "", "mode": "testing"}, "nothing to judge these cases by"),
         ({"set": "upload.csv"}, "Pick a set from the list"),
         ({"judge": "recorded"}, "came with no ai_grade column"),

@@ -21,7 +21,7 @@ def test_with_no_evidence_it_says_so_and_names_the_next_steps(client, judge_serv
     said = summary(client)
     assert "The judge passed 8 of 20 responses (40%)" in said
     assert "People would pass Not known yet" in said
-    assert "Not validated: no refinement run has measured" in said
+    assert "has not been measured against people" in said
     assert "Draw a random sample" in said
     assert "Start a refinement run" in said
     assert "evenhand spot-check" not in said

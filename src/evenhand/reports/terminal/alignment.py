@@ -85,7 +85,7 @@ def _rows(a: Alignment, details: bool) -> Iterator[tuple[str, str, str, str]]:
         kappa,
         decimal(a.weighted_kappa),
         decimal_interval(a.intervals["weighted_kappa"]),
-        a.undefined.get("weighted_kappa", "agreement: 0 is chance, 1 is perfect"),
+        a.undefined.get("weighted_kappa", "agreement beyond chance; 1 is perfect"),
     )
     yield from mistakes if graded else ()
     if not details:

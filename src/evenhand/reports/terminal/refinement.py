@@ -94,7 +94,7 @@ def _next(shown: Refinement) -> str:
     if shown.promising:
         return f"Use it with `{save} --unproven`, and let later grades confirm it."
     if shown.changes and shown.proof.more_grades is not None:
-        return f"Grade more cases. To use it anyway, run `{save} --unproven`."
+        return f"Add graded cases, and align again. To use it anyway, run `{save} --unproven`."
     read = Fix("Read where the judge and people disagree", "report", shown.run, all=True)
     return Remark(read, "" if is_chat_model(shown.judge) else stronger_judge(shown.run))
 

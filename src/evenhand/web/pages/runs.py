@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.run import Status
+from evenhand.reports.advice import verdict_reasons
 from evenhand.reports.gate_words import before_and_after
 from evenhand.web import running
 from evenhand.web.disclosure import disclose
@@ -133,6 +134,7 @@ def _figures(visit: Visit, run: RunHeading) -> dict[str, object]:
     return {
         "report": report,
         "before_and_after": before_and_after,
+        "verdict_reasons": verdict_reasons,
         "standings": [
             (one, action_for(one)) for one in found if one.next.stage is not Stage.FINISH
         ],

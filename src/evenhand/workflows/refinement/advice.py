@@ -12,8 +12,8 @@ from evenhand.domain.sealing import unit_of
 from evenhand.domain.stopping import Advice, advise
 from evenhand.stats.alignment import measure_alignment
 from evenhand.stats.ceiling import Ceiling, human_ceiling
+from evenhand.stats.proof import proof_of
 from evenhand.store import looks, proposals, ratings, responses
-from evenhand.workflows.refinement.candidates import proof_of
 from evenhand.workflows.refinement.evidence import Evidence
 
 

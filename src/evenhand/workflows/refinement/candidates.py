@@ -1,14 +1,13 @@
-"""A recipe's result on cases that it never saw, and the proof of a change."""
+"""A recipe's result on cases that it never saw."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from evenhand.domain.grading_rules import correction_for
-from evenhand.domain.proof import Proof, ProofVerdict
-from evenhand.domain.proposal import Basis, Change, Lever, Regrade
+from evenhand.domain.proposal import Lever
 from evenhand.domain.rubric import Rubric
 from evenhand.stats.correction import Sample, cross_fit, fit_correction
-from evenhand.stats.proof import merit_of, prove, prove_correction
+from evenhand.stats.proof import merit_of
 from evenhand.workflows.refinement.evidence import Evidence, GradedCase, units_of
 from evenhand.workflows.refinement.plan import Plan
 from evenhand.workflows.refinement.recipes import Recipe
@@ -63,32 +62,6 @@ def with_correction(plan: Plan, rubric: Rubric, cases: Sequence[GradedCase]) -> 
 
 def merit(evidence: Evidence, cases: Sequence[GradedCase], grades: Sequence[int]) -> float:
     return merit_of([c.human for c in cases], [c.grade for c in cases], grades, evidence.scale)
-
-
-def proof_of(change: Change, later: Sequence[Regrade] = ()) -> Proof:
-    """`later` holds cases graded since, which join those that first tested it."""
-    flattered = change.basis is Basis.SEEN_CASES
-    cases = later if flattered and later else [*change.regrades, *later]
-    grades = (
-        [case.human_grade for case in cases],
-        [case.before for case in cases],
-        [case.after for case in cases],
-        [case.unit for case in cases],
-        change.rubric.scale,
-    )
-    if change.basis and change.by == (Lever.CORRECTION,) and not change.rivals:
-        return prove_correction(*grades)
-    proof = prove(
-        *grades,
-        rivals=[] if flattered else [[*r, *(c.after for c in later)] for r in change.rivals],
-        linear_only=change.basis is None,
-    )
-    if flattered and not later and proof.verdict is not ProofVerdict.WORSE:
-        chance = min(proof.chance_better, 0.5)
-        return replace(
-            proof, verdict=ProofVerdict.NOT_PROVEN, chance_better=chance, more_grades=None
-        )
-    return proof
 
 
 def _sample(plan: Plan, cases: Sequence[GradedCase]) -> Sample:

@@ -16,10 +16,10 @@ from evenhand.domain.rubric import RubricVersion
 from evenhand.domain.run import Mode, Run
 from evenhand.domain.stopping import Advice, advise, flat_versions
 from evenhand.stats.ceiling import Ceiling, human_ceiling
+from evenhand.stats.proof import proof_of
 from evenhand.store import proposals, ratings, results, rubrics, runs
 from evenhand.workflows.project.opening import WorkspaceLike, opened
 from evenhand.workflows.refinement.advice import advice_from
-from evenhand.workflows.refinement.candidates import proof_of
 from evenhand.workflows.refinement.evidence import GradedCase, graded_cases
 from evenhand.workflows.rubrics.history import PastVersion, rubric_history
 from evenhand.workflows.rubrics.validations import alignment_in

@@ -17,9 +17,9 @@ from evenhand.domain.stopping import LITTLE_TO_GAIN, WORN_AFTER, Advice, worn_me
 from evenhand.domain.wording import counted
 from evenhand.stats.alignment import measure_alignment
 from evenhand.stats.ceiling import human_ceiling
+from evenhand.stats.proof import proof_of
 from evenhand.store import ratings, rubrics, runs
 from evenhand.workflows.refinement.analysis import Analysis
-from evenhand.workflows.refinement.candidates import proof_of
 
 _FEWEST_GROUPS = 5
 _LIKELY = 0.75

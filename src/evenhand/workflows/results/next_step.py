@@ -7,12 +7,14 @@ from enum import StrEnum
 from sqlalchemy import Connection
 
 from evenhand.domain.alignment import FEWEST_CASES, Alignment, Verdict, is_offset
+from evenhand.domain.proof import ProofVerdict
 from evenhand.domain.proposal import Change
 from evenhand.domain.result import Counts
 from evenhand.domain.run import Mode, Run, Status
 from evenhand.domain.run_figures import RubricFigures
 from evenhand.domain.validation import Trust, TrustStatus
 from evenhand.judges.registry import is_chat_model
+from evenhand.stats.proof import proof_of
 from evenhand.store import proposals, rubrics
 from evenhand.workflows.results.by_rubric import Graded
 
@@ -125,7 +127,7 @@ def _in_the_loop(
     proposed = [one for one in proposals.kept(db, run.id) if one.base_version_id == used.id]
     if alignment.scale_doubt and not proposed:
         return step(Stage.CHECK_SCALE)
-    if proposed and not proposed[0].saved and _gains(proposed[0].change):
+    if proposed and not proposed[0].saved and _may_gain(proposed[0].change):
         return step(Stage.SAVE, proposal=proposed[0].id)
     if figures.disputed * 3 > graded:
         return step(Stage.AGREE, figures.disputed)
@@ -137,7 +139,7 @@ def _in_the_loop(
     return step(Stage.CORRECT if offset else Stage.REFINE)
 
 
-def _gains(change: Change) -> bool:
-    """One that moved nothing, or took the judge further from people, leaves nothing to decide."""
-    moves = [case.closer_by for case in change.regrades]
-    return change.by_hand or (any(moves) and sum(moves) >= 0)
+def _may_gain(change: Change) -> bool:
+    """Where the advice was to keep the rubric, nothing is left to decide."""
+    proof = proof_of(change)
+    return change.by_hand or proof.verdict is ProofVerdict.BETTER or proof.more_grades is not None

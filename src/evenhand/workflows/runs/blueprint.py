@@ -27,7 +27,7 @@ from evenhand.workflows.rubrics.resolve import (
     find_named,
     find_rubric,
 )
-from evenhand.workflows.runs.scale_checks import grades_off_scale, rubrics_for_grades
+from evenhand.workflows.runs.scale_checks import grades_off_scale, no_rubric
 
 _NEEDS = {
     **dict.fromkeys(("groundedness", "faithfulness"), "context"),
@@ -81,10 +81,7 @@ def draw_up(
     Rubrics that cases name are looked for among `known`, then in the file's `folder`.
     """
     if plan.mode is Mode.REFINEMENT and not own:
-        raise EvenhandError(
-            "The judge needs a rubric, which says what a good response is.",
-            *rubrics_for_grades(case_set.ratings),
-        )
+        raise no_rubric(case_set.ratings)
     problems = list(case_set.problems)
     named = dict(known or {}) if plan.mode is Mode.TESTING else {}
     blueprint = Blueprint(case_set=case_set, plan=plan, own=own, named=named)

@@ -13,6 +13,7 @@ from evenhand.workflows.project.settings import NO_AGENT, Settings
 from evenhand.workflows.rubrics.resolve import RubricLike, content, find_named
 from evenhand.workflows.runs.launching import Ready
 from evenhand.workflows.runs.preparing import Request, prepare
+from evenhand.workflows.runs.scale_checks import no_rubric
 from evenhand.workflows.sets.keeping import load_set
 
 CONFIGURED = "(configured)"
@@ -105,7 +106,7 @@ def _refuse_gaps(given: CaseSet, choices: Choices) -> None:
     if not cases:
         raise EvenhandError(f"{given.name} has no cases yet. Add some first.")
     if choices.mode is Mode.REFINEMENT and not choices.rubric:
-        raise EvenhandError("Refinement mode needs a rubric. Pick one.")
+        raise no_rubric(given.ratings)
     if choices.judge == "recorded" and not any(case.recorded_grades for case in cases):
         raise EvenhandError(f"{given.name} came with no ai_grade column. Pick another judge.")
     if not (choices.agent or any(c.response is not None or c.recorded_grades for c in cases)):

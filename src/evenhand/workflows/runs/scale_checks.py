@@ -66,17 +66,24 @@ def _on_another_scale(rubrics: Sequence[Rubric], ratings: Sequence[FileRating]) 
         f"people's grades seem to be on the scale {scale}, but {rubric.name} is on "
         f"{rubric.scale}, which {off:,} of them do not fit."
     )
-    return [Problem("", Remark(cause, *rubrics_for_grades(ratings)))]
+    return [Problem("", Remark(cause, *_rubrics_for(ratings)))]
 
 
-def rubrics_for_grades(ratings: Sequence[FileRating]) -> list[Fix]:
+def no_rubric(ratings: Sequence[FileRating]) -> EvenhandError:
+    cause = "The judge needs a rubric, which says what a good response is."
+    return EvenhandError(cause, *_rubrics_for(ratings))
+
+
+def _rubrics_for(ratings: Sequence[FileRating]) -> list[Fix]:
     """How to get a rubric on the scale that these grades seem to be on."""
     scale = _scale_of(ratings) or ONE_TO_FIVE
-    ready = _READY.get(scale)
-    return [
-        *([Fix(f"Start from the built-in {ready}", rubric=ready)] if ready else []),
-        Fix("Write your own rubric", "rubric new", "my-rubric", scale=scale),
-    ]
+    new = ("rubric new", "my-rubric")
+    if ready := _READY.get(scale):
+        return [
+            Fix(f"Start from the built-in rubric {ready}", rubric=ready),
+            Fix("Or write your own", *new, scale=scale),
+        ]
+    return [Fix(f"Write a rubric on the scale {scale}", *new, scale=scale)]
 
 
 def _scale_of(ratings: Sequence[FileRating]) -> Scale | None:
