@@ -73,3 +73,9 @@ def test_a_commands_help_has_an_example_and_explains_each_option(name):
     command = COMMANDS[name]
     assert f"Example: evenhand {name}" in " ".join(command.help.split())
     assert [parameter.name for parameter in command.params if not parameter.help] == []
+
+
+@every_page
+def test_the_benchmarks_that_it_names_exist(page):
+    named = re.findall(r"-m benchmarks\.(\w+)", page.read_text("utf-8"))
+    assert [name for name in named if not (ROOT / "benchmarks" / f"{name}.py").exists()] == []

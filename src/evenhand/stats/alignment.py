@@ -101,7 +101,8 @@ def _weights(scale: Scale) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
 
 
 def _kinds(pairs: Iterable[GradePair], passing_grade: int) -> Counter[_Kind]:
-    kinds, members = Counter[_Kind](), defaultdict(list)
+    kinds = Counter[_Kind]()
+    members: dict[str, list[tuple[int, int, int]]] = defaultdict(list)
     for (judge, human, group, passing), times in Counter(pairs).items():
         case = human, judge, passing_grade if passing is None else passing
         if group is None:
