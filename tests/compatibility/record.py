@@ -25,7 +25,7 @@ from tests.support.judge_server import JudgeServer
 
 WORKSPACES = Path(__file__).resolve().with_name("workspaces")
 READINGS = [
-    *(f"report {run}" for run in (1, 2, 3, 4, 5)),
+    *(f"report {run}" for run in (1, 2, 3, 4, 5, 9)),
     *("runs", "explain c1 --run 1", "explain talk --run 2", "examples list 1", "proposal list"),
     *("rubric list --archived", "rubric show gear@2", "calibrate show 1", "calibrate reference"),
     *("user list", "user record", "explain t1 --run 5", "failures 6", "trend policy"),

@@ -17,8 +17,8 @@ from tests.support.accounts import PASSWORD
 from tests.support.refining import Script
 
 FORMATS = sorted(folder.name for folder in WORKSPACES.iterdir())
-EMPTY = {"attempts", "jobs", "paced_calls", "workers"}
-"""These hold nothing for longer than some minutes."""
+EMPTY = {"attempts", "jobs", "paced_calls", "workers", "seals", "validations"}
+"""These hold nothing for longer than some minutes, or are filled in format 0001 alone."""
 GROWING = {"rubric list --archived.rubrics", "user record.changes"}
 """Releases add built-in rubrics, and commands add to the record."""
 

@@ -42,7 +42,16 @@ def tour(judge_server):
             )
         return printed[-1][1]
 
-    for part in (_rubrics, _runs, _refining, _calibrating, _trust, _conversations, _team):
+    for part in (
+        _rubrics,
+        _runs,
+        _refining,
+        _calibrating,
+        _trust,
+        _conversations,
+        _validating,
+        _team,
+    ):
         part(run)
     return printed
 
@@ -55,6 +64,7 @@ def _rubrics(run):
 
 
 def _runs(run):
+    Path("evenhand.toml").write_text('[prices."openai:m"]\ninput = 2.0\noutput = 10.0\n')
     write_csv("cases.csv", [row | {"tags": "boots", "shelf": "007"} for row in rows(60)])
     step = {"utterance": "Boots?", "expected_response": "Try", "critical": "yes"}
     live = [
@@ -88,7 +98,8 @@ def _calibrating(run):
     run("calibrate close", "calibrate agree --case c1 --grade 2 --note 'A guess.'")
     run("calibrate show", "calibrate promote c1", "calibrate clarify 3 'Right, but vague.'")
     run("calibrate reference", "calibrate newcomer Cy", "calibrate cancel", "calibrate again 1")
-    run("calibrate cancel", f"calibrate check {team} --run 1", "calibrate sheets --to check")
+    run("calibrate cancel", f"calibrate check cases.csv --rubric gear {team}")
+    run("calibrate sheets --to check")
     run(f"calibrate collect {filled_in(sorted(Path('check').iterdir())[0])}")
     run("calibrate status", "calibrate drift", "agreement --run 1")
 
@@ -120,7 +131,6 @@ def _conversations(run):
         for n in range(20)
     ]
     Path("talks.json").write_text(json.dumps(talks))
-    Path("evenhand.toml").write_text('[prices."openai:m"]\ninput = 2.0\noutput = 10.0\n')
     test = "test talks.json --map conversation=log --rubric policy.yaml --judge openai:m"
     run(f"{test} --map human_grade=verdict --reasons --max-cost 5", "report 5 --by day:week")
     run("failures 5", f"{test} --sample 10 --seed 1", "failures 6", "trend policy")
@@ -137,9 +147,19 @@ def _judge_of_both(request):
     return {"rationale": "Turn 4: fault late.", "grade": int(not failed), "score": 0.9 - failed / 2}
 
 
+def _validating(run):
+    write_csv("fresh.csv", rows(30, start=200))
+    run("align fresh.csv --rubric gear@2 --judge openai:m", "rerun 7", "report 7")
+    run(
+        "test later.csv --rubric gear@2 --judge openai:m",
+        "rubric history gear",
+        "rubric show gear@2",
+    )
+
+
 def _team(run):
     run("user add Ann", "user add Bo", "user role Bo maker", "user disable Bo", "user enable Bo")
-    run("user invite Bo", "user list", "token add Ann gate")
+    run("user invite Bo", "user list", "token add Ann gate", "grade 1 --assign Bo")
     spare = run("token add Bo spare")["credential"]["id"]
     run(f"token revoke {spare}", "token list", "user record", "copy --to backup")
 

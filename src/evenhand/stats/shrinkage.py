@@ -13,5 +13,6 @@ def shrunk(
 ) -> NDArray[np.float64]:
     """`noise` is the covariance of the errors. The spreads are of true values around `usual`."""
     expected = np.asarray(usual, dtype=np.float64)
+    surprise = np.asarray(found) - expected
     spread = own_spread**2 * np.eye(len(expected)) + shared_spread**2
-    return np.asarray(expected + spread @ np.linalg.solve(spread + noise, found - expected))
+    return np.asarray(expected + spread @ np.linalg.solve(spread + np.asarray(noise), surprise))
