@@ -19,6 +19,15 @@ def unit_of(response: Response, response_key: str) -> str:
     return response_key
 
 
+def words_of(response: Response) -> str:
+    """What a copy keeps when its id, group, spacing or letter case changes.
+
+    It is stored, so the recipe must never change.
+    """
+    texts = (response.context or "", *(turn.text for turn in response.conversation))
+    return fingerprint("words", [" ".join(text.casefold().split()) for text in texts])
+
+
 def trace_of(unit: str) -> str:
     """Enough of it for a rubric's file to record."""
     return unit[:_TRACE]

@@ -41,6 +41,12 @@ class Validation(BaseModel):
     """Further graded cases, which do not count since the rubric was refined on them."""
     not_blind: int = 0
     """Further graded cases, which do not count since no one graded them blind."""
+    copies: int = 0
+    """Further graded cases, which do not count since they repeat another word for word."""
+    unjudged: int = 0
+    """The results that its run lacks, where they are too many for the rest to speak for them."""
+    no_failures: bool = False
+    """People failed none of its cases."""
     verdict: str
     linear: float | None = None
     linear_interval: Interval | None = None
@@ -54,7 +60,7 @@ class Validation(BaseModel):
     @property
     def fresh_needed(self) -> int:
         """How many more cases that count it would take."""
-        return FEWEST_CASES if self.refined_on else max(0, FEWEST_CASES - self.cases)
+        return FEWEST_CASES if self.refined_on else max(self.unjudged, FEWEST_CASES - self.cases)
 
     @property
     def not_counted(self) -> str:
@@ -62,6 +68,7 @@ class Validation(BaseModel):
         kinds = {
             "the rubric was refined on": self.refined_on + self.left_out,
             "no one graded blind": self.not_blind,
+            "another case repeats": self.copies,
         }
         return " and ".join(f"{n:,} that {kind}" for kind, n in kinds.items() if n)
 
@@ -108,6 +115,8 @@ def validation_of(
     day: date,
     left_out: int,
     not_blind: int,
+    copies: int,
+    unjudged: int,
     form: Form,
 ) -> Validation:
     """`alignment` is on the cases that count, if there is one."""
@@ -121,6 +130,7 @@ def validation_of(
             "linear_interval": interval and (round(interval[0], 4), round(interval[1], 4)),
             "constant_linear": round(alignment.constant_linear, 4),
             "weighted_kappa": None if kappa is None else round(kappa, 4),
+            "no_failures": not alignment.at_passing_grade.people_failed,
         }
     return Validation(
         rubric=rubric,
@@ -130,6 +140,8 @@ def validation_of(
         measured_on=day,
         left_out=left_out,
         not_blind=not_blind,
+        copies=copies,
+        unjudged=unjudged,
         **figures,
     )
 
@@ -208,8 +220,14 @@ def _contradicts(own: Alignment, record: Validation) -> bool:
 
 
 def _trust_from_own(record: Validation, models: Collection[str], form: Form) -> Trust:
+    if record.unjudged:
+        line = (
+            f"Not validated: the run that measured the judge lacks "
+            f"{counted(record.unjudged, 'grade')}, perhaps the hardest. Finish that run."
+        )
+        return Trust(status=TrustStatus.NOT_VALIDATED, line=line, validation=record)
     if record.fresh_needed and record.verdict != Verdict.NOT_ALIGNED:
-        graded = record.cases + record.left_out + record.not_blind
+        graded = record.cases + record.left_out + record.not_blind + record.copies
         line = (
             f"Not validated: of the {graded:,} graded cases, it cannot count {record.not_counted}. "
             f"It needs {counted(record.fresh_needed, 'more fresh case')}."
@@ -230,6 +248,8 @@ def _trust_from_own(record: Validation, models: Collection[str], form: Form) -> 
     line = f"Validated against people {_basis(record)}."
     if record.not_counted:
         line += f" That leaves out {record.not_counted}."
+    if record.no_failures:
+        line += " People failed none of the cases, so it is not known to catch a failure."
     return Trust(status=TrustStatus.VALIDATED, line=line, validation=record)
 
 

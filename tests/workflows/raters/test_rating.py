@@ -59,3 +59,14 @@ def test_workbooks_for_each_rater_are_read_back(cli, calibrate):
     assert "saved 5 grades by Ann" in calibrate("collect", *files).words
     assert calibrate("close", "--json").json["fresh"]["overall"]["adjacent"] == 1
     assert "is closed" in calibrate("collect", files[0], code=2).words
+
+
+def test_workbooks_that_are_handed_out_hold_no_grade_of_the_open_round(cli, calibrate):
+    judged_run(cli, [1, 2, 3, 4, 5])
+    calibrate("start", *TEAM)
+    grade_round(Ann=by_case)
+    save_round_grade(1, 0, 2, rater="Bo")
+    (written,) = calibrate("sheets", "--to", "out", "--json").json["workbooks"]
+    heads, *rows = openpyxl.load_workbook(written["file"])["Grades"].values
+    assert (written["rater"], [row[heads.index("Grade")] for row in rows]) == ("Bo", [None] * 4)
+    assert "nothing left for Ann" in calibrate("sheets", "--rater", "Ann", code=2).words

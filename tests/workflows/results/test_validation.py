@@ -184,3 +184,58 @@ def test_a_blind_grade_counts_though_it_was_discussed_or_regraded_since(cli, end
         evenhand.grade.save(item, grade, rater="Ann")
     _, status, line = gated(cli)
     assert (status, "on 16 cases" in line, "leaves out 4" in line) == ("validated", True, True)
+
+
+def copies_of(originals):
+    return [
+        row | {"id": f"copy-{n}", "response": row["response"].replace(" ", "  ", 1)}
+        for n, row in enumerate(originals)
+    ]
+
+
+def test_a_renamed_copy_of_what_the_rubric_learned_from_proves_nothing(cli, judge_server):
+    judge_server.script = Script()
+    aligned(cli, rows(20))
+    cli("refine", "--by", "wording", "--save")
+    cli("rubric", "export", "gear", "--to", "out.yaml")
+    trust = aligned(cli, copies_of(rows(20)), "out.yaml")["trust"]["gear"]
+    assert (trust["status"], trust["validation"]["left_out"]) == ("not_validated", 20)
+    aligned(cli, copies_of(rows(20)), "gear@1")
+    assert cli("refine", "--edit", "out.yaml", "--json").json["verdict"] == "not_proven"
+
+
+def test_a_case_counts_once_however_often_it_is_repeated(cli):
+    four = [row | {"ai_grade": row["human_grade"]} for row in offset_rows(4)]
+    trust = recorded(cli, copies_of(four * 5))["trust"]["gear"]
+    assert (trust["status"], trust["validation"]["copies"]) == ("not_validated", 16)
+    assert "11 more fresh cases" in trust["line"]
+
+
+def test_a_run_that_the_judge_left_half_done_validates_only_once_resumed(
+    cli, endpoint, judge_server
+):
+    sound = judge_server.script
+    judge_server.script = lambda request: "Unsure." if as_told(request) == 3 else sound(request)
+    assert align(cli).code == 3
+    code, status, line = gated(cli)
+    assert (code, status, "lacks 4 grades" in line) == (1, "not_validated", True)
+    assert "validations" not in cli("rubric", "export", "gear").out
+    judge_server.script = sound
+    align(cli, GRADES, GRADES, "--resume")
+    assert gated(cli)[:2] == (0, "validated")
+
+
+def test_going_back_to_easier_cases_does_not_undo_a_finding_against_the_judge(cli, endpoint):
+    align(cli)
+    align(cli, people=GRADES + [1] * 20, judge=GRADES + [5] * 20)
+    cli("rerun", 1)
+    assert gated(cli)[:2] == (1, "not_aligned")
+    align(cli, GRADES[:16], GRADES[:16])
+    assert gated(cli)[:2] == (1, "not_aligned")
+    align(cli, GRADES[::-1], GRADES[::-1])
+    assert gated(cli)[:2] == (0, "validated")
+
+
+def test_a_validation_says_when_it_met_no_failure(cli, endpoint):
+    align(cli, [4, 5] * 10, [4, 5] * 10)
+    assert "not known to catch a failure" in gated(cli)[2]

@@ -98,7 +98,7 @@ def _answer(dossier: Dossier, name: str, incomplete: bool) -> Answer:
     if human is None and report.mode is Mode.REFINEMENT:
         # Such a run measures the judge, and by default passes only the top grade.
         headline, detail = on_judge, [_closeness(report.alignment.get(name))]
-        if (record := report.trust[name].validation) and record.fresh_needed:
+        if (record := report.trust[name].validation) and record.fresh_needed and record.not_counted:
             detail.append(f"Those include {record.not_counted}, which flatter it.")
     elif human is None:
         headline, detail = by_judge, [on_judge]
@@ -150,7 +150,9 @@ def _unknown_on(dossier: Dossier, name: str) -> Iterator[str]:
             f"The pass rate that people would give{on}.",
             Fix("Have someone grade a random sample", "spot-check", run),
         )
-    if trust.validation and (fresh := trust.validation.fresh_needed):
+    if trust.validation and trust.validation.unjudged:
+        yield f"How well the judge does on the cases that it has yet to grade{on}."
+    elif trust.validation and (fresh := trust.validation.fresh_needed):
         yield Remark(
             f"How well the judge does on new cases{on}.",
             Fix(f"Measure it on {fresh} or more fresh cases, graded blind", "align"),

@@ -34,7 +34,7 @@ def render_spot_check(check: SpotCheck) -> Group:
         drawn = f"a random sample of {len(standing.sample):,} from {standing.responses:,}"
         parts += [
             BLANK,
-            heading(one_line(name, 60), f"{drawn}; {standing.graded:,} graded"),
+            heading(one_line(name, 60), f"{drawn}; {_given(standing):,} graded"),
             labelled(*_rows(standing)),
         ]
     return Group(*parts)
@@ -67,7 +67,8 @@ def _rows(standing: RubricSpotCheck) -> Iterator[tuple[str, RenderableType]]:
     sizes = ", ".join(f"{p.spot_checks:,} for ±{p.margin * 100:g}" for p in standing.needed)
     bound = "about" if standing.human else "at most"
     yield "Precision", f"Grades needed in all, {bound}: {sizes} points."
-    yield "Counted", "Only blind grades, which are given without seeing the judge's."
+    if not (standing.human and standing.human.not_blind):
+        yield "Counted", "Only blind grades, which are given without seeing the judge's."
     yield "Cases", listed((one_line(case, 30) for case in standing.sample), 8)
 
 

@@ -47,7 +47,9 @@ def save(visit: RaterVisit, number: int, position: int, form: Submitted) -> Resp
 @router.get("/workbook")
 def download_workbook(visit: RaterVisit, number: int) -> Response:
     with TemporaryDirectory(prefix="evenhand-") as folder:
-        written = write_round_workbooks(number, folder, raters=[visit.name], workspace=visit.store)
+        written = write_round_workbooks(
+            number, folder, raters=[visit.name], for_oneself=True, workspace=visit.store
+        )
         file = Path(written[0].file)
         return visit.download(file.name, file.read_bytes())
 

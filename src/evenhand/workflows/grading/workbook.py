@@ -82,14 +82,25 @@ def write_round_workbooks(
     folder: PathName = ".",
     *,
     raters: Sequence[str] = (),
+    for_oneself: bool = False,
     workspace: WorkspaceLike = None,
 ) -> tuple[WrittenSheet, ...]:
-    """One for each of these raters, or for all of the round's."""
+    """One for each of these raters, or all of the round's, who has something left to grade.
+
+    Whoever hands them out can read them, so only one `for_oneself` holds grades already given.
+    """
     with opened(workspace, create=False) as store:
         with store.reading() as db:
             found = open_round(db, round)
         team = [member(found, rater) for rater in each(raters or found.raters)]
-        files = {r: Path(folder, f"round-{found.id}-{_slug(r, found.raters)}.xlsx") for r in team}
+        queues = {rater: RoundQueue(store, found.id, rater) for rater in team}
+        files = {
+            rater: Path(folder, f"round-{found.id}-{_slug(rater, found.raters)}.xlsx")
+            for rater, queue in queues.items()
+            if for_oneself or queue.first(ungraded=True) is not None
+        }
+        if not files:
+            raise EvenhandError(f"Round {found.id} has nothing left for {listed(team)} to grade.")
         for file in files.values():
             _refuse_to_overwrite(file)
         try:
@@ -97,7 +108,7 @@ def write_round_workbooks(
         except OSError as fault:
             raise EvenhandError(f"Cannot make the folder {folder}: {fault.strerror}.") from None
         return tuple(
-            write_workbook(RoundQueue(store, found.id, rater), file, ungraded=False)
+            write_workbook(queues[rater], file, ungraded=not for_oneself)
             for rater, file in files.items()
         )
 

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.proposal import Basis, Lever
-from evenhand.domain.sealing import trace_of
+from evenhand.domain.sealing import trace_of, words_of
 from evenhand.domain.wording import counted
 from evenhand.workflows.refinement.brief import Brief
 from evenhand.workflows.refinement.budget import Allowance, allow
@@ -65,7 +65,11 @@ def plan_for(db: Connection, evidence: Evidence, brief: Brief) -> Plan:
     else:
         # An edit of a proposal has learned from the cases that the proposal was written from.
         learned = set(brief.edited.learned_from) - set(evidence.version.rubric.learned_from)
-        unseen = [case for case in cases if trace_of(case.unit) not in learned]
+        unseen = [
+            case
+            for case in cases
+            if learned.isdisjoint(map(trace_of, (case.unit, words_of(case.response))))
+        ]
         recipes, enough = [Recipe()], len(unseen) >= FEWEST_CASES
         cases, basis = (unseen, Basis.TEXT) if enough else (cases, Basis.SEEN_CASES)
     allowance = allow(cases, recipes, brief.rounds, brief.budget)

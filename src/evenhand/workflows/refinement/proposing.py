@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from evenhand.domain.events import Listener
 from evenhand.domain.proposal import Basis, Change, LeftOut, Lever, Proposal
-from evenhand.domain.sealing import trace_of
+from evenhand.domain.sealing import trace_of, words_of
 from evenhand.judges.registry import is_chat_model, open_chat_model, open_judge
 from evenhand.store import looks, proposals
 from evenhand.store.workspace import Workspace
@@ -65,6 +65,7 @@ def _learned_from(plan: Plan, change: Change) -> tuple[str, ...]:
     known = {*plan.evidence.version.rubric.learned_from, *change.rubric.learned_from}
     if set(change.by) - {Lever.CORRECTION}:
         known |= set(map(trace_of, [*units_of(plan.evidence.cases), *(m.unit for m in plan.marks)]))
+        known |= {trace_of(words_of(case.response)) for case in plan.evidence.cases}
     return tuple(sorted(known))
 
 

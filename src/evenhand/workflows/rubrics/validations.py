@@ -5,7 +5,8 @@ it follows each new grade, and reading a run never has to write.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
@@ -15,7 +16,7 @@ from evenhand.domain.grading_rules import correction_for
 from evenhand.domain.proposal import Change, Lever
 from evenhand.domain.rubric import Rubric, RubricVersion
 from evenhand.domain.run import Mode, Run
-from evenhand.domain.sealing import trace_of, unit_of
+from evenhand.domain.sealing import trace_of, unit_of, words_of
 from evenhand.domain.validation import Validation, newest_of_each, validation_of
 from evenhand.stats.alignment import measure_alignment
 from evenhand.store import (
@@ -30,6 +31,19 @@ from evenhand.store import (
 )
 from evenhand.store.results import BothGrades
 from evenhand.workflows.project.settings import load_settings
+
+_MOST_UNJUDGED = 0.1
+_AT_ONCE = 500
+
+
+class _KnownAs(NamedTuple):
+    unit: str
+    words: str
+
+
+class _Trial(NamedTuple):
+    run: Run
+    version: RubricVersion
 
 
 def validations_of(db: Connection, rubric: Rubric, judge: str | None = None) -> list[Validation]:
@@ -46,7 +60,8 @@ def related_validations(db: Connection, rubric: Rubric, judge: str) -> list[Vali
 
 def with_validations(db: Connection, rubric: Rubric) -> Rubric:
     """As its file should hold it."""
-    counted = (record for record in validations_of(db, rubric) if record.cases >= FEWEST_CASES)
+    records = validations_of(db, rubric)
+    counted = (r for r in records if r.cases >= FEWEST_CASES and not r.unjudged)
     return rubric.replace(validations=tuple(counted))
 
 
@@ -69,18 +84,49 @@ def alignment_in(run: Run, rubric: Rubric, cases: Sequence[BothGrades]) -> Align
 
 def _latest(db: Connection, rubric: Rubric, wanted: Callable[[str, str], bool]) -> list[Validation]:
     """`wanted` is given a rubric's fingerprint and a judge."""
-    measured: dict[tuple[str, str], Validation] = {}
+    by_pair: dict[tuple[str, str], list[_Trial]] = {}
     for run, version in _refinement_runs(db, rubric.criterion_key):
-        pair = version.rubric.fingerprint, run.judge_name
-        held = measured.get(pair)
-        if wanted(*pair) and (not held or held.fresh_needed):
-            record = _measure(db, run, version)
-            if record and (not held or record.fresh_needed < held.fresh_needed):
-                measured[pair] = record
+        if wanted(*(pair := (version.rubric.fingerprint, run.judge_name))):
+            by_pair.setdefault(pair, []).append(_Trial(run, version))
+    measured = filter(None, (_standing(db, trials) for trials in by_pair.values()))
     carried = (*validations.adopted(db, rubric.criterion_key), *rubric.validations)
-    return list(
-        newest_of_each([*measured.values(), *(r for r in carried if wanted(r.rubric, r.judge))])
+    return list(newest_of_each([*measured, *(r for r in carried if wanted(r.rubric, r.judge))]))
+
+
+def _standing(db: Connection, trials: Sequence[_Trial]) -> Validation | None:
+    """The newest with enough cases, or else the one that comes nearest."""
+    nearest = None
+    for at, trial in enumerate(trials):
+        if (record := _measure(db, *trial)) is None:
+            continue
+        if not record.fresh_needed:
+            return _unanswered(db, record, trials[at:]) or record
+        if not nearest or record.fresh_needed < nearest.fresh_needed:
+            nearest = record
+    return nearest
+
+
+def _unanswered(db: Connection, record: Validation, trials: Sequence[_Trial]) -> Validation | None:
+    """A finding against the judge that the first trial only steps around.
+
+    Going back to cases that were measured before, or to a part of them, is no new evidence.
+    """
+    if record.verdict != Verdict.ALIGNED or len(trials) == 1:
+        return None
+    own, *earlier = (
+        frozenset(case.response_key for case in results.graded_by_both(db, run.id, version.id))
+        for run, version in trials
     )
+    since = max((at for at, keys in enumerate(earlier, 1) if own <= keys), default=0)
+    answered = [own]
+    for trial, keys in zip(trials[1:], earlier[:since], strict=False):
+        if any(keys <= later for later in answered):
+            continue
+        found = _measure(db, *trial)
+        if found and found.verdict == Verdict.NOT_ALIGNED and found.model == record.model:
+            return found
+        answered.append(keys)
+    return None
 
 
 def _refinement_runs(db: Connection, criterion: str) -> Iterator[tuple[Run, RubricVersion]]:
@@ -96,8 +142,13 @@ def _measure(db: Connection, run: Run, version: RubricVersion) -> Validation | N
     rubric, graded = version.rubric, results.graded_by_both(db, run.id, version.id)
     if len(graded) < FEWEST_CASES:
         return None
-    fresh = _fresh(db, run, rubric, graded)
     swayed = ratings.never_blind(db, rubric.criterion_key)
+    known = _known_as(db, [case.response_key for case in graded])
+    unseen = _fresh(db, run, rubric, graded, known)
+    # Of copies, the last stands, so the blind ones go last.
+    blind_last = sorted(unseen, key=lambda case: case.response_key not in swayed)
+    once = {known[case.response_key].words: case for case in blind_last}
+    fresh = [case for case in unseen if once[known[case.response_key].words] is case]
     blind = [case for case in fresh if case.response_key not in swayed]
     measured = alignment_in(run, rubric, fresh)
     # A grade given in sight of the judge's may count against the judge, but never for it.
@@ -110,7 +161,9 @@ def _measure(db: Connection, run: Run, version: RubricVersion) -> Validation | N
         models=judgements.usage(db, run.id).models,
         form=run.plan.forms.get(rubric.fingerprint, Form.REASONS),
         day=run.created_at.date(),
-        left_out=len(graded) - len(fresh),
+        left_out=len(graded) - len(unseen),
+        copies=len(unseen) - len(fresh),
+        unjudged=_unjudged(db, run) if measured and measured.verdict is Verdict.ALIGNED else 0,
         not_blind=len(fresh) - (measured.cases if measured else 0),
     )
     # Stored format 0001 kept a run's verdict, and not the targets behind it.
@@ -120,8 +173,27 @@ def _measure(db: Connection, run: Run, version: RubricVersion) -> Validation | N
     return record
 
 
+def _unjudged(db: Connection, run: Run) -> int:
+    counts, pending = results.tally(db, run.id)
+    lacking = counts.error + pending
+    return lacking if lacking > _MOST_UNJUDGED * (counts.total + pending) else 0
+
+
+def _known_as(db: Connection, keys: Sequence[str]) -> dict[str, _KnownAs]:
+    """A few at a time, since responses can be long."""
+    return {
+        key: _KnownAs(unit_of(response, key), words_of(response))
+        for start in range(0, len(keys), _AT_ONCE)
+        for key, response in responses.load(db, keys[start : start + _AT_ONCE]).items()
+    }
+
+
 def _fresh(
-    db: Connection, run: Run, rubric: Rubric, graded: Sequence[BothGrades]
+    db: Connection,
+    run: Run,
+    rubric: Rubric,
+    graded: Sequence[BothGrades],
+    known: Mapping[str, _KnownAs],
 ) -> Sequence[BothGrades]:
     """The cases that the rubric did not learn from.
 
@@ -134,15 +206,14 @@ def _fresh(
     written_from = {
         trace_of(unit) for c in changes if c not in corrections for unit in c.learned_from
     }.union(rubric.learned_from)
-    if not (written_from or fit):
-        return graded
-    fitted_on = fit.learned_from if fit else set()
-    held_out = {case.response_key: case.after for case in fit.regrades} if fit else {}
-    stored, fresh = responses.load(db, (case.response_key for case in graded)), []
+    fitted_on, regrades = (fit.learned_from, fit.regrades) if fit else (set(), ())
+    fitted = _known_as(db, [case.response_key for case in regrades])
+    held_out = {fitted[case.response_key].words: case.after for case in regrades}
+    fresh = []
     for case in graded:
-        unit = unit_of(stored[case.response_key], case.response_key)
-        grade = held_out.get(case.response_key) if unit in fitted_on else case.grade
-        if grade is not None and trace_of(unit) not in written_from:
+        unit, words = known[case.response_key]
+        grade = held_out.get(words, None if unit in fitted_on else case.grade)
+        if grade is not None and written_from.isdisjoint(map(trace_of, (unit, words))):
             fresh.append(case._replace(grade=grade))
     return fresh
 
