@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from evenhand.domain.response import Response
-from evenhand.domain.sealing import unit_of
+from evenhand.domain.units import unit_of
 
 
 def test_a_case_keeps_its_unit_when_the_agent_answers_anew():

@@ -8,8 +8,8 @@ from sqlalchemy import Connection
 
 from evenhand.domain.alignment import Alignment, Targets
 from evenhand.domain.proof import ProofVerdict
-from evenhand.domain.sealing import unit_of
 from evenhand.domain.stopping import Advice, advise
+from evenhand.domain.units import unit_of
 from evenhand.stats.alignment import measure_alignment
 from evenhand.stats.ceiling import Ceiling, human_ceiling
 from evenhand.stats.proof import proof_of

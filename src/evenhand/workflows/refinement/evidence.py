@@ -20,7 +20,7 @@ from evenhand.domain.rubric import RubricVersion
 from evenhand.domain.run import Run
 from evenhand.domain.run_figures import distinct_cases
 from evenhand.domain.scale import Scale
-from evenhand.domain.sealing import unit_of
+from evenhand.domain.units import unit_of
 from evenhand.domain.wording import counted, listed
 from evenhand.store import judgements, responses, results, runs
 from evenhand.workflows.judging.questions import form_of

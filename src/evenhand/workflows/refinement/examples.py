@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from evenhand.domain.proposal import Edit
 from evenhand.domain.rubric import Example
-from evenhand.domain.sealing import unit_of
+from evenhand.domain.units import unit_of
 from evenhand.store import marks, ratings, responses
 from evenhand.store.marks import Label
 from evenhand.workflows.refinement.evidence import Evidence, GradedCase
@@ -89,9 +89,9 @@ def with_examples(draft: Draft, chosen: Sequence[ExampleCase]) -> Draft:
 
 def _across_the_scale(evidence: Evidence, cases: Sequence[GradedCase]) -> list[GradedCase]:
     """Grades take turns. Within one, the best example is short, explained and misjudged."""
-    usable = [c for c in cases if c.response.text.strip() and not c.disputed]
-    usable = [case for case in usable if _size(case) <= _LONGEST]
-    usable.sort(key=lambda c: (not c.reason, _size(c) // _SHORT, -c.gap, _size(c), c.key))
+    sizes = {c.key: _size(c) for c in cases if c.response.text.strip() and not c.disputed}
+    usable = [case for case in cases if case.key in sizes and sizes[case.key] <= _LONGEST]
+    usable.sort(key=lambda c: (not c.reason, sizes[c.key] // _SHORT, -c.gap, sizes[c.key], c.key))
     # The ends come first, then whichever grade is furthest from those that have had a turn.
     order, rest = [evidence.scale.highest], set(evidence.scale.grades[:-1])
     while rest:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from evenhand.domain.errors import EvenhandError
 from evenhand.domain.fix import Fix, Remark
 from evenhand.domain.proposal import Basis, Lever
-from evenhand.domain.sealing import trace_of, words_of
+from evenhand.domain.units import trace_of, words_of
 from evenhand.domain.wording import counted
 from evenhand.workflows.refinement.brief import Brief
 from evenhand.workflows.refinement.budget import Allowance, allow

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from evenhand.domain.events import Listener
 from evenhand.domain.proposal import Basis, Change, LeftOut, Lever, Proposal
-from evenhand.domain.sealing import trace_of, words_of
+from evenhand.domain.units import trace_of, words_of
 from evenhand.judges.registry import is_chat_model, open_chat_model, open_judge
 from evenhand.store import looks, proposals
 from evenhand.store.workspace import Workspace

@@ -13,8 +13,8 @@ from evenhand.domain.judgement import Prompt
 from evenhand.domain.proposal import Lever
 from evenhand.domain.rubric import Rubric
 from evenhand.domain.scale import Scale
-from evenhand.domain.sealing import trace_of
 from evenhand.domain.stopping import LITTLE_TO_GAIN, WORN_AFTER, worn_message
+from evenhand.domain.units import trace_of
 from evenhand.formats.rubric_file import read_rubric
 from evenhand.store import proposals, rubrics
 from evenhand.store.workspace import Workspace

@@ -16,7 +16,7 @@ from evenhand.domain.grading_rules import correction_for
 from evenhand.domain.proposal import Change, Lever
 from evenhand.domain.rubric import Rubric, RubricVersion
 from evenhand.domain.run import Mode, Run
-from evenhand.domain.sealing import trace_of, unit_of, words_of
+from evenhand.domain.units import trace_of, unit_of, words_of
 from evenhand.domain.validation import Validation, newest_of_each, validation_of
 from evenhand.stats.alignment import measure_alignment
 from evenhand.store import (

@@ -89,5 +89,6 @@ def _worst(results: list[Result]) -> list[Result]:
         )
         if result.outcome is Outcome.FAILED or by_people:
             key = result.case, result.rubric
-            worst[key] = min(worst.get(key, result), result, key=lowest)
+            if key not in worst or lowest(result) < lowest(worst[key]):
+                worst[key] = result
     return nsmallest(WORST_CASES, worst.values(), key=lowest)
