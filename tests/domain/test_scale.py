@@ -142,6 +142,8 @@ def test_pass_against_fail_is_a_dispute(scale, disputed):
     [
         ([1, 2, 3, 4] * 8, ONE_TO_FIVE, ONE_TO_FOUR),
         ([1, 5] * 15, ONE_TO_FIVE, PASS_FAIL),
+        ([0, 1] * 8, TO_TEN, PASS_FAIL),
+        ([0, 1] * 7, TO_TEN, None),
         ([0, 2, 5] * 10, TO_TEN, Scale(0, 5)),
         ([1, 2, 3, 4] * 7, ONE_TO_FIVE, None),
         ([1, 2, 3, 4] * 8 + [5], ONE_TO_FIVE, None),

@@ -347,7 +347,7 @@ def test_raters_are_named_and_one_can_be_left_out(columns):
 
 
 def test_a_column_of_text_among_the_raters_is_one_refusal_with_its_fix():
-    with pytest.raises(InputError, match=r"no grades under 'topic'.*--map unused=topic"):
+    with pytest.raises(InputError, match=r"no grades under 'topic'.*unused=topic.*criterion=topic"):
         grades("case,Ann,topic / a,4,boots / b,5,tents")
 
 

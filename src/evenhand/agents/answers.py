@@ -8,10 +8,10 @@ from evenhand.agents.protocol import AgentError
 from evenhand.domain.conversation import Exchange
 from evenhand.domain.response import Message, Reply, Source
 from evenhand.formats.conversations.cards import CARD, flatten
-from evenhand.formats.conversations.loose_json import first, objects
+from evenhand.formats.conversations.loose_json import Object, first, objects
 from evenhand.formats.conversations.messages import messages_in, read_messages
-from evenhand.formats.conversations.openai_chat import read_call
-from evenhand.formats.conversations.transcript import Transcript
+from evenhand.formats.conversations.openai_chat import CALL_LISTS, read_listed
+from evenhand.formats.conversations.transcript import LeftOut, Transcript
 
 TEXT_KEYS = ("text", "response", "answer", "reply", "output", "content", "message", "messages")
 _SOURCE_KEYS = ("sources", "context", "citations")
@@ -43,22 +43,30 @@ def read_answer(answer: Any) -> Reply:
         topic=None if fields.get("topic") is None else _name(fields["topic"], "topic"),
         tools=tuple(dict.fromkeys((*(listed or ()), *called))) if shows_calls else listed,
         turns=turns if any(not turn.is_spoken for turn in turns) else (),
+        left_out=tuple(transcript.left_out.elements()),
     )
 
 
 def _latest_turns(held: Any, fields: Mapping[str, Any]) -> Transcript:
     """Many frameworks return the whole conversation; the reply follows the user's last line."""
     transcript = Transcript() if held is None else read_messages(held)
+    transcript.left_out -= _left_out_before_the_reply(messages_in(held) or [])
     after = Exchange.last(tuple(transcript.turns)).after
     transcript.turns = [turn for turn in after if turn.role != "system"]
     if all(turn.is_spoken for turn in transcript.turns):
         said, transcript.turns = transcript.turns, []
-        for call in objects(fields.get("tool_calls")):
-            read_call(call, transcript)
-            if (result := first(call, "result", "output")) is not None:
-                transcript.result(result, call.get("id"), transcript.turns[-1].tool)
+        read_listed(first(fields, *CALL_LISTS), transcript)
         transcript.turns += said
     return transcript
+
+
+def _left_out_before_the_reply(messages: list[Object]) -> LeftOut:
+    for at in reversed(range(len(messages))):
+        one = messages[at]
+        is_users = first(one, "role", "type") in ("user", "human")
+        if is_users and any(turn.role == "user" for turn in read_messages([one]).turns):
+            return read_messages(messages[: at + 1]).left_out
+    return LeftOut()
 
 
 def _plain(value: Any, depth: int = 0) -> Any:

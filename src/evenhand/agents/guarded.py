@@ -19,6 +19,7 @@ from evenhand.domain.case import Case, CaseType
 from evenhand.domain.errors import Halt
 from evenhand.domain.events import Listener
 from evenhand.domain.response import Message, Reply, Turn
+from evenhand.formats.conversations.transcript import LeftOut, left_out_notes
 
 DEFAULT_CONCURRENCY = 8
 DEFAULT_TIMEOUT = 120.0
@@ -45,6 +46,8 @@ class GuardedAgent:
         self._seats = asyncio.Semaphore(self.concurrency)
         pacer = make_pacer(f"agent {name}", Rate(settings.rpm, settings.rph))
         self._retrier = Retrier(pacer, self.concurrency, listener)
+        self._listener = listener
+        self._left_out = LeftOut()
         # An agent's own keys are unknown to us, and may turn up in what it raises or says.
         keys = (value for variable, value in os.environ.items() if SECRET_NAME.search(variable))
         backend.secrets.add(*(key for key in keys if len(key) >= _SHORTEST_KEY))
@@ -59,6 +62,8 @@ class GuardedAgent:
                 conversation.line.hang_up()
 
     async def aclose(self) -> None:
+        for note in left_out_notes(self._left_out):
+            self._listener.notice(self.backend.secrets.redact(f"In the agent's replies: {note}"))
         await self.backend.aclose()
 
     async def exchange(self, send: _Send, prompt: Prompt) -> Reply:
@@ -66,7 +71,9 @@ class GuardedAgent:
         redact = self.backend.secrets.redact
         try:
             await self.backend.prepare()
-            return scrub(await self._retrier.call(lambda: self._attempt(send, prompt)), redact)
+            reply = await self._retrier.call(lambda: self._attempt(send, prompt))
+            self._left_out.update(reply.left_out)
+            return scrub(reply, redact)
         except CallError as fault:
             message = redact(str(fault))[:_LONGEST_ERROR]
             raise AgentError(message.encode(errors="replace").decode()) from None

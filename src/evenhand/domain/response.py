@@ -104,6 +104,8 @@ class Reply:
     seconds: float | None = None
     turns: tuple[Turn, ...] = ()
     """What it did, in order: tool calls and results, and its words if it spoke between them."""
+    left_out: tuple[str, ...] = ()
+    """The kind of each part that could not be kept, such as "images". Counted, and not stored."""
 
     @property
     def conversation(self) -> tuple[Turn, ...]:

@@ -136,9 +136,23 @@ class Scale:
         return self.highest == 1
 
     @property
-    def disputed_range(self) -> int:
-        """Grades this far apart disagree. With only two grades, any difference does."""
+    def divergent_range(self) -> int:
+        """Grades this far apart miss the raters' target. With two grades, any difference does."""
         return min(2, self.span)
+
+    @property
+    def major_gap(self) -> int:
+        """The least gap that is more than one grade, and more than a quarter of the scale."""
+        return max(2, self.span // 4 + 1)
+
+    @property
+    def disputed_range(self) -> int:
+        """Raters this far apart disagree. With only two grades, any difference does."""
+        return min(self.major_gap, self.span)
+
+    @property
+    def major_gap_in_words(self) -> str:
+        return {2: "two", 3: "three"}[self.major_gap]
 
     @property
     def usual_passing_grade(self) -> int:

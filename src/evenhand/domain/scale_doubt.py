@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from evenhand.domain.alignment import FEWEST_CASES
 from evenhand.domain.scale import HIGHEST, LOWEST, PASS_FAIL, Scale
 
 MANY_GRADES = 30
@@ -16,9 +17,10 @@ class Doubt(NamedTuple):
 
 def scale_doubt(grades: Collection[int], scale: Scale) -> Doubt | None:
     """Takes grades that are all on the scale."""
-    if len(grades) < MANY_GRADES or scale.span == 1:
-        return None
     given, count = set(grades), f"{len(grades):,} human grades"
+    # Only 0 and 1 is so unlikely on a wider scale that it is doubted wherever there is a verdict.
+    if len(grades) < (FEWEST_CASES if given == {0, 1} else MANY_GRADES) or scale.span == 1:
+        return None
     if given == {scale.lowest, scale.highest} or given == {0, 1}:
         low, high = sorted(given)
         return Doubt(f"All {count} are {low} or {high}, so the scale may be pass/fail.", PASS_FAIL)

@@ -26,6 +26,7 @@ _FIELDS: dict[str, tuple[Callable[[str], Any], list[str]]] = {
     "context": (cells.passages, []),
     "history": (read_turns, []),
     "conversation": (str, ["messages"]),
+    "tool_calls": (str, ["tools called"]),
     "group": (str.strip, []),
     "tags": (cells.names, ["tag"]),
     "type": (cells.choice(CaseType, TYPE_LABELS), ["test type"]),

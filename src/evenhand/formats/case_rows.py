@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from evenhand.domain.case import CaseType, RecordedGrade
-from evenhand.domain.conversation import Turn
+from evenhand.domain.conversation import Exchange, Turn
 from evenhand.domain.errors import Problem
 from evenhand.domain.rating import UNNAMED_RATER, FileRating
 from evenhand.domain.wording import listed
@@ -15,7 +15,8 @@ from evenhand.formats.case_columns import case_columns, spare_context
 from evenhand.formats.case_fields import CELL_READERS
 from evenhand.formats.cells import retrieved_passages, score_or_none
 from evenhand.formats.conversations.messages import conversation_fields, messages_in, read_messages
-from evenhand.formats.conversations.transcript import LeftOut, left_out_notes
+from evenhand.formats.conversations.openai_chat import read_listed
+from evenhand.formats.conversations.transcript import LeftOut, Transcript, left_out_notes
 from evenhand.formats.headings import column_names, heading_key
 from evenhand.formats.json_text import cell_text, nested_value
 from evenhand.formats.table import Table
@@ -97,6 +98,8 @@ class DraftReader:
                 self._keep_every_turn(draft, cells[index["history"]])
             if self._is_foreign:
                 self._read_messages(draft)
+            if calls := draft.fields.pop("tool_calls", None):
+                self._add_calls(draft, calls)
             if "conversation" in index and cells[index["conversation"]].strip():
                 _keep_turns_for_a_plan(draft.fields)
             _set_grades_apart(draft)
@@ -143,6 +146,23 @@ class DraftReader:
         )
         if not all(turn.is_spoken for turn in earlier):
             draft.fields["turns"] = (*earlier, Turn("user", draft.fields.get("utterance", "")))
+
+    def _add_calls(self, draft: Draft, calls: str) -> None:
+        """Calls that are listed apart led to the last answer. The cell is kept if it adds none."""
+        fields = draft.fields
+        asked = Exchange(fields.get("history", ()), fields.get("utterance", ""), ())
+        turns = fields.get("turns") or asked.turns
+        is_told = any(turn.role == "tool_call" for turn in turns)
+        is_count = calls.strip().isdecimal()
+        # An export's fingerprints are of the turns that it holds.
+        if is_told or is_count or "response" not in fields or not self._is_foreign:
+            draft.extra[self._table.headings[self.columns.index["tool_calls"]]] = calls
+            return
+        made = Transcript(self._left_out)
+        read_listed(calls, made)
+        last = Exchange.last(turns)
+        after = last.after or (Turn("agent", fields["response"]),)
+        fields["turns"] = replace(last, after=(*made.turns, *after)).turns
 
     def _read_messages(self, draft: Draft) -> None:
         """An utterance or a response that is written as chat messages is read as their text."""

@@ -169,7 +169,9 @@ class WideSheet:
         ]
         if texts:
             fix = map_fix("Leave that out", [(UNUSED, text) for text in texts], self._said.option)
-            raise table.lacks(f"there are no grades under {quoted_list(texts)}", fix)
+            named = [("criterion", texts[0])]
+            other = map_fix("If it names the criterion, say so", named, self._said.option)
+            raise table.lacks(f"there are no grades under {quoted_list(texts)}", fix, other)
 
     def _doubts(self, headings: list[str]) -> Iterator[str]:
         table, said = self._table, self._said

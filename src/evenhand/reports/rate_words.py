@@ -13,6 +13,8 @@ from evenhand.workflows.results.columns import BLANK, PERIODS
 from evenhand.workflows.results.slices import Slice
 from evenhand.workflows.results.trend import RunPoint, Trend
 
+_FEWEST_TO_COMPARE = 5
+
 _FURTHER = "judge further from people"
 
 
@@ -92,6 +94,8 @@ def slices_verdict(by: str, slices: Mapping[str, Slice]) -> str:
         return "Every case has the same value, so there is nothing to compare."
     period = period_of(by)
     said = f"No {period or 'value'} is worse than the rest by more than chance would explain."
+    if all(one.cases < _FEWEST_TO_COMPARE for one in slices.values()):
+        said += f" But each has under {_FEWEST_TO_COMPARE} cases, too few to show much."
     if worse := [value for value, one in slices.items() if one.worse]:
         said = f"Clearly worse than the rest: {named(worse)}."
         dated = [value for value, one in slices.items() if value != BLANK and one.cases]

@@ -221,7 +221,7 @@ def _share_intervals(counts: Integers, two_grades: bool) -> dict[str, tuple[floa
 def _divergent_items(
     table: GradeTable, rows: Sequence[FileRating], cases: Sequence[str], listed: int | None
 ) -> tuple[DivergentItem, ...]:
-    divergent = np.flatnonzero(table.ranges >= table.scale.disputed_range)
+    divergent = np.flatnonzero(table.ranges >= table.scale.divergent_range)
     by_case = sorted(divergent.tolist(), key=cases.__getitem__)
     items = np.array(by_case, np.int64)
     items = items[np.argsort(-table.ranges[items], kind="stable")][:listed]

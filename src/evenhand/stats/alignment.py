@@ -64,6 +64,7 @@ def measure_alignment(
         targets=targets,
         scale=scale,
     )
+    is_major = np.abs(gap) >= scale.major_gap
     doubt = scale_doubt(grades.repeat(table.sum(axis=1)).tolist(), scale)
     return Alignment(
         scale=scale,
@@ -75,8 +76,8 @@ def measure_alignment(
         lenient=lenient,
         strict=strict,
         net_bias=(lenient - strict) / (lenient + strict) if lenient + strict else 0.0,
-        minor=int(table[np.abs(gap) == 1].sum()),
-        major=int(table[np.abs(gap) > 1].sum()),
+        minor=int(table[(gap != 0) & ~is_major].sum()),
+        major=int(table[is_major].sum()),
         weighted_kappa=defined_kappa,
         constant_grade=constant_grade,
         constant_linear=constant_linear,

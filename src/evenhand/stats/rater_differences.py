@@ -54,7 +54,7 @@ def rater_pairs(table: GradeTable, names: Sequence[str]) -> tuple[RaterPair, ...
         graded = rows != _UNGRADED
         gaps = np.abs(rows - rows[:, :1]) * graded
         shared, total = graded.sum(axis=0), gaps.sum(axis=0)
-        divergent = (gaps >= table.scale.disputed_range).sum(axis=0)
+        divergent = (gaps >= table.scale.divergent_range).sum(axis=0)
         pairs += [
             RaterPair(
                 raters=(names[rater], names[busiest[column + other]]),

@@ -40,7 +40,7 @@ def aim_in_words(scales: Iterable[Scale]) -> str:
 def class_counts(table: GradeTable) -> Integers:
     """How many items are exact, adjacent and divergent."""
     ranges = table.ranges[table.sizes > 1]
-    classes = np.where(ranges >= table.scale.disputed_range, CLASSES - 1, ranges)
+    classes = np.where(ranges >= table.scale.divergent_range, CLASSES - 1, ranges)
     return np.bincount(classes, minlength=CLASSES)
 
 

@@ -1,5 +1,6 @@
 """Lists of chat messages as turns. Each part says its own format, so formats may be mixed."""
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -21,7 +22,7 @@ _SHAPE = (
     "if the column means something else, rename it"
 )
 _ROLES: dict[str, Role] = {
-    **dict.fromkeys(("user", "human"), "user"),
+    **dict.fromkeys(("user", "human", "customer"), "user"),
     **dict.fromkeys(("assistant", "agent", "bot", "ai", "model", "aimessagechunk"), "agent"),
     **dict.fromkeys(("system", "developer"), "system"),
     **dict.fromkeys(("tool", "function"), "tool_result"),
@@ -35,6 +36,8 @@ _PARTS = {
     **vercel.PARTS,
     "tool_call": foundry.read_call,
 }
+_DEEDS = re.compile("tool|function|action|step|attachment|image|file", re.IGNORECASE)
+"""In a key of a message, these suggest something that a judge would want to see."""
 _SYSTEM_KEYS = ("system", "instructions", "system_instruction")
 
 
@@ -108,13 +111,14 @@ def is_message(value: object) -> bool:
     if not isinstance(value, dict):
         return False
     if _role_name(value) in _ROLES:
-        return any(key in value for key in ("content", "parts", "text", "tool_calls"))
+        return any(key in value for key in ("content", "parts", "text", *openai_chat.CALL_LISTS))
     return openai_responses.is_item(value)
 
 
 def _role_name(message: Object) -> str:
     kind = text_of(message.get("type")).lower()
-    return text_of(message.get("role")).strip().lower() or (kind if kind in _LANGCHAIN else "")
+    role = text_of(first(message, "role", "speaker")).strip().lower()
+    return role or (kind if kind in _LANGCHAIN else "")
 
 
 def _read_message(message: Object, transcript: Transcript) -> None:
@@ -192,6 +196,10 @@ def _note_the_rest(message: Object, transcript: Transcript, *, is_question: bool
         transcript.omit("audio")
     if message.get("reasoning_content") or message.get("reasoning"):
         transcript.left_out[REASONING] += 1
+    read = (*openai_chat.CALL_LISTS, "function_call", "tools")
+    for key, value in message.items():
+        if value and isinstance(value, list | dict) and key not in read and _DEEDS.search(str(key)):
+            transcript.left_out[f"fields {str(key)[:40]!r} of messages"] += 1
 
 
 def _words(content: object) -> str:

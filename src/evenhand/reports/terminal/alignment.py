@@ -95,7 +95,8 @@ def _rows(a: Alignment, details: bool) -> Iterator[tuple[str, str, str, str]]:
         return
     yield "Exact alignment", percent(a.exact), interval("exact"), "the very same grade"
     if a.within_one is not None:
-        gaps = f"{a.minor:,} are one grade off, {a.major:,} more"
+        minor = "one grade" if a.scale.major_gap == 2 else "one or two grades"
+        gaps = f"{a.minor:,} are {minor} off, {a.major:,} more"
         yield "Within one", percent(a.within_one), "", gaps
     yield "Mean grade", decimal(a.judge_mean), "", f"people's is {decimal(a.human_mean)}"
     sides = (

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from evenhand.domain.alignment import FEWEST_CASES
 from evenhand.domain.result import Result
-from evenhand.domain.scale import Scale
+from evenhand.domain.scale import ONE_TO_FIVE, Scale
 from evenhand.domain.wording import counted, listed
 from evenhand.reports.terminal.layout import clipped, heading, plain_table
 from evenhand.reports.text import decimal, one_line, percent
@@ -44,8 +44,8 @@ def ceiling_reading(ceiling: Ceiling) -> str:
 def render_disputes(results: Sequence[Result]) -> RenderableType:
     """Takes the disputed results of one rubric."""
     cases = list(dict.fromkeys(one_line(result.case, 30) for result in results))
-    scale = results[0].scale
-    how = "disagree" if scale and scale.span == 1 else "are two or more grades apart"
+    scale = results[0].scale or ONE_TO_FIVE
+    how = "disagree" if scale.span == 1 else f"are {scale.major_gap_in_words} or more grades apart"
     return Text(
         f"Raters {how} on {counted(len(cases), 'case')}: {listed(cases)}. "
         "For their grades and reasons: evenhand agreement"

@@ -100,7 +100,7 @@ class RoundResult(RoundOverview):
 
     def near(self, rater: str) -> int:
         """On how many of those items the two do not diverge."""
-        return sum(abs(gap) < scale.disputed_range for gap, scale in self._against_agreed(rater))
+        return sum(abs(gap) < scale.divergent_range for gap, scale in self._against_agreed(rater))
 
     def _against_agreed(self, rater: str) -> list[tuple[int, Scale]]:
         return [
@@ -155,7 +155,7 @@ def round_result(round: int | None = None, *, workspace: WorkspaceLike = None) -
         agenda = (
             item
             for item in compared
-            if item.range >= (1 if newcomer else item.scale.disputed_range)
+            if item.range >= (1 if newcomer else item.scale.divergent_range)
         )
         return RoundResult(
             **vars(overview_of(db, current)),

@@ -56,14 +56,15 @@ def analysis_of(evidence: Evidence) -> Analysis:
     cases, scale, rubric = evidence.cases, evidence.scale, evidence.version.rubric
     lenient = sum(case.grade > case.human for case in cases)
     strict = sum(case.grade < case.human for case in cases)
-    major = sum(case.gap > 1 for case in cases)
+    major = sum(case.gap >= scale.major_gap for case in cases)
     mean_gap = fmean(case.grade - case.human for case in cases)
     boundaries = tuple(_boundary(below, cases) for below in scale.grades[:-1])
     errors = (
         f"passes {lenient:,} that people failed, and fails {strict:,} that they passed."
         if scale.pass_fail
-        else f"grades {lenient:,} higher than people and {strict:,} lower; {major:,} by two "
-        f"grades or more. {' '.join(_patterns(mean_gap, boundaries, scale))}"
+        else f"grades {lenient:,} higher than people and {strict:,} lower; {major:,} by "
+        f"{scale.major_gap_in_words} grades or more. "
+        f"{' '.join(_patterns(mean_gap, boundaries, scale))}"
     )
     return Analysis(
         cases=len(cases),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from evenhand.domain.result import Result
 from evenhand.domain.run_figures import against_people, distinct_cases
+from evenhand.domain.scale import ONE_TO_FIVE
 from evenhand.store import paging, runs
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.results.heading import RunHeading
@@ -67,7 +68,7 @@ def _kinds(result: Result) -> Iterator[str]:
     yield "graded"
     yield cell(result.human_grade, result.grade)
     yield against_people(result)
-    if abs(result.grade - result.human_grade) > 1:
+    if abs(result.grade - result.human_grade) >= (result.scale or ONE_TO_FIVE).major_gap:
         yield "major"
     if result.disputed:
         yield "disputed"

@@ -24,7 +24,7 @@ class Concern(StrEnum):
     """The most pressing first."""
 
     DISPUTED = "disputed"
-    """Raters are two or more grades apart."""
+    """Raters are far apart for the scale."""
     CONTRADICTED = "contradicted"
     """The judge and people are on opposite sides of the passing grade."""
     UNSTABLE = "unstable"
