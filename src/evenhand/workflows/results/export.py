@@ -57,10 +57,10 @@ def export(run: int | None = None, *, to: str | Path, workspace: WorkspaceLike =
         headings = headings_for(map(case_record, exporting.cases_of(db, stored)), _LEADING)
         if "conversation" not in headings and exporting.any_turns(db, stored):
             headings.append("conversation")
-        headings.insert(headings.index("outcome") + 1, "outcome_note")
-        headings += ["ai_score"] * stored_results.any_score(db, stored.id)
         headings += ["step_results"] if "steps" in headings else []
         headings += ["agent_seconds", FINGERPRINT] if stored.plan.agent else [FINGERPRINT]
+        # Newer columns come last, since a script may read the others by their places.
+        headings += ["outcome_note", *["ai_score"] * stored_results.any_score(db, stored.id)]
         in_words = Path(to).suffix.lower() != ".jsonl"
         records = (
             _record(whole, versions, stored.plan.mode, in_words)
