@@ -86,6 +86,11 @@ def case_columns(table: Table, *, of_steps: bool = False) -> Columns:
         # There, it says in prose how the conversation should end.
         if "expected_outcome" in index.keys() - said.keys():
             index.setdefault("expected_response", index.pop("expected_outcome"))
+    if index.keys() <= {"id"} and {"role", "content"} <= set(map(str.lower, table.headings)):
+        raise table.lacks(
+            "each row seems to be one message, and a case is a whole conversation. Give each "
+            "conversation one row, with its messages as a JSON list in a column named messages"
+        )
     if not _MAIN_FIELDS & index.keys():
         fixes = [] if table.assigned is None else [_guessed_map(table, free)]
         raise table.lacks("cases need a column for the utterance, the response or the id", *fixes)

@@ -118,3 +118,17 @@ def test_images_in_a_live_agents_replies_are_counted(tmp_path, judge_server):
         rows, "relevance", agent=agent, judge="openai:any", workspace=tmp_path / "w"
     )
     assert "images (2)" in " ".join(report.notices)
+
+
+def test_an_evaluator_shows_its_calls_or_refuses(tmp_path, judge_server):
+    judge_server.script = lambda request: 1
+    evaluator = evenhand.Evaluator("tool-use", judge="openai:any", workspace=tmp_path)
+    evaluator(query="Refund.", response="Done.", tool_calls=["SEEN_name(7)"])
+    assert marks(judge_server.requests[0].case) == {"SEEN_name"}
+    with pytest.raises(evenhand.EvenhandError, match="would not see `tool_calls`"):
+        evaluator(conversation={"messages": [ASK, DONE]}, tool_calls=[CALL])
+
+
+def test_a_row_for_each_message_is_refused_with_the_shape_that_works(tmp_path, judge_server):
+    with pytest.raises(evenhand.EvenhandError, match="each row seems to be one message"):
+        grade(tmp_path, [ASK | {"id": "a"}, DONE | {"id": "a"}])

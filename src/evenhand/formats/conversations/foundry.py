@@ -5,18 +5,10 @@ from evenhand.formats.conversations.loose_json import Object
 from evenhand.formats.conversations.transcript import Transcript
 
 
-def read_call(part: Object, transcript: Transcript) -> None:
-    """The older form wraps a call as OpenAI writes it."""
-    inner = part.get("tool_call")
-    openai_chat.read_call(
-        part | inner | {"tool_call": None} if isinstance(inner, dict) else part, transcript
-    )
-
-
 def read_result(part: Object, message: Object, transcript: Transcript) -> None:
     """The call's id stands on the message, not on the part. A call may hold its own result."""
     if part.get("type") == "tool_call":
-        read_call(part, transcript)
+        openai_chat.read_call(part, transcript)
         return
     transcript.result(
         part["tool_result"],

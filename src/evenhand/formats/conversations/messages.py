@@ -34,7 +34,7 @@ _PARTS = {
     **anthropic.PARTS,
     **gen_ai.PARTS,
     **vercel.PARTS,
-    "tool_call": foundry.read_call,
+    "tool_call": openai_chat.read_call,
 }
 _DEEDS = re.compile("tool|function|action|step|attachment|image|file", re.IGNORECASE)
 """In a key of a message, these suggest something that a judge would want to see."""

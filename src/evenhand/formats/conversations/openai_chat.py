@@ -12,7 +12,7 @@ _IDS = ("tool_call_id", "toolCallId", "id")
 _ARGUMENTS = ("arguments", "args", "input", "input_parameters", "parameters", "params")
 _RESULTS = ("result", "output", "response", "observation", "tool_result")
 _BOOKKEEPING = (
-    *("type", "index", "custom", "description", "state", "status", "error", "is_error"),
+    *("type", "index", "description", "state", "status", "error", "is_error"),
     *("cache_control", "caller", "server_name", "server_tool_call", "extra_content"),
 )
 _KNOWN = frozenset((*_NAMES, *_IDS, *_ARGUMENTS, *_RESULTS, *_BOOKKEEPING))
@@ -43,8 +43,9 @@ def read_listed(calls: object, transcript: Transcript) -> None:
 
 def read_call(call: Object, transcript: Transcript) -> None:
     """Logs that teams write themselves have their own words, and put a result in its call."""
-    inner = first(call, "function", "custom")
-    call = call | {"function": None} | inner if isinstance(inner, dict) else call
+    for wrapper in ("tool_call", "function", "custom"):  # Foundry's older form, then OpenAI's.
+        if isinstance(inner := call.get(wrapper), dict):
+            call = call | {wrapper: None} | inner
     name, arguments, call_id = (first(call, *keys) for keys in (_NAMES, _ARGUMENTS, _IDS))
     rest = {key: value for key, value in call.items() if key not in _KNOWN and value is not None}
     if rest and arguments is None:

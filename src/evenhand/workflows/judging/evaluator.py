@@ -19,7 +19,7 @@ from evenhand.domain.response import Response
 from evenhand.domain.rubric import Rubric
 from evenhand.domain.written_grade import given_grade
 from evenhand.formats.cells import passages
-from evenhand.formats.conversations.loose_json import decoded, objects
+from evenhand.formats.conversations.loose_json import decoded
 from evenhand.formats.conversations.messages import last_exchange, messages_in
 from evenhand.formats.conversations.transcript import LeftOut, left_out_notes
 from evenhand.formats.json_text import cell_text
@@ -82,9 +82,14 @@ class Evaluator:
         """
         asked = _messages(query, "user")
         if not isinstance(response, list):  # Beside a text, Foundry lists the calls apart.
-            calls = [call | {"type": "tool_call"} for call in objects(decoded(tool_calls))]
-            asked = [*asked, {"role": "assistant", "content": calls}]
+            asked = [*asked, {"role": "assistant", "tool_calls": tool_calls}]
         graded = _response(asked, response, context, ground_truth, conversation)
+        is_seen = any(turn.role == "tool_call" for turn in graded.turns)
+        if isinstance(listed := decoded(tool_calls), list) and listed and not is_seen:
+            raise EvenhandError(
+                "The judge would not see `tool_calls`, which go with a `response` that is text. "
+                "Put them among the messages."
+            )
         if fault := nothing_to_grade(graded, self._rubric.scope):
             raise EvenhandError(fault)
         question = question_about(graded, self._rubric, self._form)
