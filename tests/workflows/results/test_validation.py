@@ -239,3 +239,9 @@ def test_going_back_to_easier_cases_does_not_undo_a_finding_against_the_judge(cl
 def test_a_validation_says_when_it_met_no_failure(cli, endpoint):
     align(cli, [4, 5] * 10, [4, 5] * 10)
     assert "not known to catch a failure" in gated(cli)[2]
+
+
+def test_refining_a_run_that_the_judge_failed_does_not_ask_people_for_more(cli, judge_server):
+    judge_server.script = lambda request: "Unsure."
+    align(cli)
+    assert "lacks the judge's grade of 20 results" in cli("refine").words

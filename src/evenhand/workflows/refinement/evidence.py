@@ -111,6 +111,13 @@ def gather(db: Connection, run_id: int | None, rubric: str | None) -> Evidence:
     version = version_in(db, run, rubric)
     cases = graded_cases(db, run, version)
     if len(cases) < FEWEST_CASES:
+        counts, pending = results.tally(db, run.id)
+        if (lacking := counts.error + pending) > counts.total + pending - lacking:
+            raise EvenhandError(
+                f"Run {run.id} lacks the judge's grade of {counted(lacking, 'result')}, which "
+                "leaves too few to refine on.",
+                Fix("See why", "report", run.id),
+            )
         raise EvenhandError(
             f"Run {run.id} has {counted(len(cases), 'case')} with both the judge's grade and a "
             f"human grade. Refining needs at least {FEWEST_CASES}, and works best from 30.",
