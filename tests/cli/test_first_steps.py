@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from evenhand.domain.scale import ONE_TO_FIVE, PASS_FAIL
+from tests.support.refining import Script, aligned, rows
 from tests.support.scales import at_both_ends, write_cases, write_rubric
 
 RECORDED = ("--judge", "recorded")
@@ -105,3 +106,10 @@ def test_an_export_explains_failed(cli, verb, passing):
     assert row["outcome"] == "failed"
     assert re.findall(r"\d", row["outcome_note"]) == ["3", str(passing)]
     assert ("measures the judge" in row["outcome_note"]) == (verb == "align")
+
+
+def test_a_one_line_rubric_is_written_out_before_its_offset_is_corrected(cli, judge_server):
+    judge_server.script = Script(offset=-1)
+    assert (
+        aligned(cli, rows(40)[::4] + rows(40, start=40)[::4])["next_steps"][0]["stage"] == "refine"
+    )

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+_LIKELY = 0.75
+
 
 class ProofVerdict(StrEnum):
     BETTER = "better"
@@ -25,3 +27,8 @@ class Proof:
     """False when kappa really fell, or when every case now gets one grade."""
     more_grades: int | None
     """About how many more cases would prove this gain. None when more would not help."""
+
+
+def is_likely(proof: Proof) -> bool:
+    """Not proven, but likely enough to be worth using while more grades come in."""
+    return proof.more_grades is not None and proof.chance_better >= _LIKELY

@@ -8,14 +8,14 @@ rows stands for the first whole conversation that has them, and keeps its grades
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import Connection, Row, case, func, select
 
 from evenhand.domain.conversation import Exchange, Turn, spoken
 from evenhand.domain.response import Response
 from evenhand.store.shared_texts import SharedTexts
 from evenhand.store.sql import batches, upsert
 from evenhand.store.tables.base import now
-from evenhand.store.tables.runs import responses
+from evenhand.store.tables.runs import responses, results
 
 _OF_THE_WHOLE = ("whole_fingerprint", "turns", "opening")
 
@@ -77,10 +77,20 @@ def names(db: Connection, keys: Iterable[str]) -> dict[str, tuple[str, str | Non
     """The case id and the group of each."""
     query = select(responses.c.key, responses.c.case_id, responses.c.case_group)
     return {
-        key: (case, group)
+        key: (case_id, group)
         for batch in batches(keys)
-        for key, case, group in db.execute(query.where(responses.c.key.in_(batch))).all()
+        for key, case_id, group in db.execute(query.where(responses.c.key.in_(batch))).all()
     }
+
+
+def contents_in(db: Connection, run_id: int) -> dict[str, str]:
+    """By key, what a run's exact copies share. Recorded grades may come with no text to compare."""
+    own = responses.c
+    content = case(
+        (own.text == "", own.key), else_=func.coalesce(own.whole_fingerprint, own.fingerprint)
+    )
+    used = select(results.c.response_key).filter_by(run_id=run_id)
+    return dict(db.execute(select(own.key, content).where(own.key.in_(used))).all())
 
 
 def _response(row: Row[Any], shared: SharedTexts) -> Response:

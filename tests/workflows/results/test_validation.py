@@ -245,3 +245,9 @@ def test_refining_a_run_that_the_judge_failed_does_not_ask_people_for_more(cli, 
     judge_server.script = lambda request: "Unsure."
     align(cli)
     assert "lacks the judge's grade of 20 results" in cli("refine").words
+
+
+def test_recorded_grades_that_come_with_no_text_are_not_copies(cli):
+    bare = [row | {"response": "", "ai_grade": row["human_grade"]} for row in offset_rows(20)]
+    trust = recorded(cli, bare)["trust"]["gear"]
+    assert (trust["status"], trust["validation"]["cases"]) == ("validated", 20)

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from evenhand.domain.alignment import Alignment, GradePair, Targets
 from evenhand.domain.cost import Cost
-from evenhand.domain.proof import Proof, ProofVerdict
+from evenhand.domain.proof import Proof, ProofVerdict, is_likely
 from evenhand.domain.proposal import Attempt, Basis, Change, Edit, LeftOut, Lever, Proposal, Regrade
 from evenhand.domain.rubric import Rubric
 from evenhand.domain.rubric_diff import Difference, differences
@@ -22,7 +22,6 @@ from evenhand.store import ratings, rubrics, runs
 from evenhand.workflows.refinement.analysis import Analysis
 
 _FEWEST_GROUPS = 5
-_LIKELY = 0.75
 _KEEP = "Keep the rubric you have."
 _NOTHING_FOUND = f"No correction fits people's grades better. {_KEEP}"
 
@@ -86,9 +85,7 @@ class Refinement(ProposalSummary):
 
     @property
     def promising(self) -> bool:
-        """Not proven, but likely enough to be worth using while more grades come in."""
-        likely = self.proof.more_grades is not None and self.chance_better >= _LIKELY
-        return likely and self.after.linear > self.after.constant_linear
+        return is_likely(self.proof) and self.after.linear > self.after.constant_linear
 
 
 def summary_of(db: Connection, proposal: Proposal) -> ProposalSummary:
@@ -204,7 +201,7 @@ def _reason(proof: Proof, change: Change) -> str:
     return (
         f"It comes closer to people, but that may be luck. {chance} "
         f"About {proof.more_grades:,} more graded cases would settle it."
-        + (f" {_KEEP}" if proof.chance_better < _LIKELY else "")
+        + ("" if is_likely(proof) else f" {_KEEP}")
     )
 
 

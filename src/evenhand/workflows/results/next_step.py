@@ -7,7 +7,7 @@ from enum import StrEnum
 from sqlalchemy import Connection
 
 from evenhand.domain.alignment import FEWEST_CASES, Alignment, Verdict, is_offset
-from evenhand.domain.proof import ProofVerdict
+from evenhand.domain.proof import ProofVerdict, is_likely
 from evenhand.domain.proposal import Change
 from evenhand.domain.result import Counts
 from evenhand.domain.run import Mode, Run, Status
@@ -136,10 +136,11 @@ def _in_the_loop(
     if run.rerun_of or proposed:
         return step(Stage.REPEAT)
     offset = is_offset(alignment.mean_gap, alignment.scale) and not figures.corrected
-    return step(Stage.CORRECT if offset else Stage.REFINE)
+    unwritten = is_chat_model(run.plan.judge) and not used.rubric.grades
+    return step(Stage.CORRECT if offset and not unwritten else Stage.REFINE)
 
 
 def _may_gain(change: Change) -> bool:
     """Where the advice was to keep the rubric, nothing is left to decide."""
     proof = proof_of(change)
-    return change.by_hand or proof.verdict is ProofVerdict.BETTER or proof.more_grades is not None
+    return change.by_hand or proof.verdict is ProofVerdict.BETTER or is_likely(proof)

@@ -5,7 +5,7 @@ it follows each new grade, and reading a run never has to write.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -143,12 +143,11 @@ def _measure(db: Connection, run: Run, version: RubricVersion) -> Validation | N
     if len(graded) < FEWEST_CASES:
         return None
     swayed = ratings.never_blind(db, rubric.criterion_key)
-    known = _known_as(db, [case.response_key for case in graded])
-    unseen = _fresh(db, run, rubric, graded, known)
+    unseen, content = _fresh(db, run, rubric, graded), responses.contents_in(db, run.id)
     # Of copies, the last stands, so the blind ones go last.
     blind_last = sorted(unseen, key=lambda case: case.response_key not in swayed)
-    once = {known[case.response_key].words: case for case in blind_last}
-    fresh = [case for case in unseen if once[known[case.response_key].words] is case]
+    once = {content[case.response_key]: case for case in blind_last}
+    fresh = [case for case in unseen if once[content[case.response_key]] is case]
     blind = [case for case in fresh if case.response_key not in swayed]
     measured = alignment_in(run, rubric, fresh)
     # A grade given in sight of the judge's may count against the judge, but never for it.
@@ -182,18 +181,14 @@ def _unjudged(db: Connection, run: Run) -> int:
 def _known_as(db: Connection, keys: Sequence[str]) -> dict[str, _KnownAs]:
     """A few at a time, since responses can be long."""
     return {
-        key: _KnownAs(unit_of(response, key), words_of(response))
+        key: _KnownAs(unit_of(response, key), words_of(response) if response.text else key)
         for start in range(0, len(keys), _AT_ONCE)
         for key, response in responses.load(db, keys[start : start + _AT_ONCE]).items()
     }
 
 
 def _fresh(
-    db: Connection,
-    run: Run,
-    rubric: Rubric,
-    graded: Sequence[BothGrades],
-    known: Mapping[str, _KnownAs],
+    db: Connection, run: Run, rubric: Rubric, graded: Sequence[BothGrades]
 ) -> Sequence[BothGrades]:
     """The cases that the rubric did not learn from.
 
@@ -206,13 +201,18 @@ def _fresh(
     written_from = {
         trace_of(unit) for c in changes if c not in corrections for unit in c.learned_from
     }.union(rubric.learned_from)
+    if not (written_from or fit):
+        return graded
+    known = _known_as(db, [case.response_key for case in graded])
     fitted_on, regrades = (fit.learned_from, fit.regrades) if fit else (set(), ())
     fitted = _known_as(db, [case.response_key for case in regrades])
     held_out = {fitted[case.response_key].words: case.after for case in regrades}
+    own = {case.response_key: case.after for case in regrades}
     fresh = []
     for case in graded:
         unit, words = known[case.response_key]
-        grade = held_out.get(words, None if unit in fitted_on else case.grade)
+        of_a_copy = held_out.get(words, None if unit in fitted_on else case.grade)
+        grade = own.get(case.response_key, of_a_copy)
         if grade is not None and written_from.isdisjoint(map(trace_of, (unit, words))):
             fresh.append(case._replace(grade=grade))
     return fresh
