@@ -124,7 +124,7 @@ def test_the_terminal_gives_the_cost_and_exits_as_incomplete_at_the_limit(metere
     assert "would stop this run" not in cli(*command, "--dry-run", "--max-cost", 1).words
     assert cli(*command, "--max-cost", 0).code == 3
     assert not metered.requests
-    stopped = cli(*command, "--max-cost", 0.0125, "--html", "r.html")
+    stopped = cli(*command, "--max-cost", 0.0125, "--max-errors", 9, "--html", "r.html")
     assert stopped.code == 3
     assert "$0.012; 4,000 tokens in" in stopped.words
     assert "$0.012; 4,000 tokens in" in Path("r.html").read_text("utf-8")

@@ -47,8 +47,10 @@ class Gate:
         return "passed" if self.asked else "not set"
 
 
-def decide(demands: Demands, counts: Counts, pending: int, failures: list[str]) -> Gate:
-    incomplete = list(_gaps(demands, counts, pending))
+def decide(
+    demands: Demands, counts: Counts, pending: int, failures: list[str], *, stopped: bool
+) -> Gate:
+    incomplete = list(_gaps(demands, counts, pending, stopped))
     status = INCOMPLETE if incomplete else GATE_FAILED if failures else 0
     return Gate(
         asked=replace(demands, max_errors=None) != Demands(),
@@ -58,11 +60,14 @@ def decide(demands: Demands, counts: Counts, pending: int, failures: list[str]) 
     )
 
 
-def _gaps(demands: Demands, counts: Counts, pending: int) -> Iterator[str]:
+def _gaps(demands: Demands, counts: Counts, pending: int, stopped: bool) -> Iterator[str]:
     """Why the run is too incomplete to decide on."""
     if demands.max_errors is not None and counts.error > demands.max_errors:
         allowed = f" ({demands.max_errors:,} allowed)" if demands.max_errors else ""
         yield f"{counted(counts.error, 'case')} ended in an error{allowed}."
+    elif stopped and counts.error and demands != Demands():
+        # An allowance for stray errors does not make the start of a file stand for all of it.
+        yield "The run stopped before its last case."
     if pending and demands != Demands():
         yield f"{counted(pending, 'case')} did not run."
 

@@ -176,7 +176,7 @@ def build_report(
         sample=run.plan.sample,
         counts=counts,
         pending=pending,
-        gate=gate.decide(demands, counts, pending, failures),
+        gate=gate.decide(demands, counts, pending, failures, stopped=bool(run.stopped_by)),
         stopped_by=run.stopped_by,
         rubrics=rubrics,
         pass_rate={
