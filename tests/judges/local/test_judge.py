@@ -164,6 +164,7 @@ def test_the_cache_key_follows_what_is_asked_and_nothing_else():
 def test_caveats_name_what_the_rubric_depends_on():
     (general,) = LocalJudge().caveats(RUBRIC)
     assert "does not read" not in general
+    assert general.startswith("The embedded judge is small and knows English best. ")
     general, particular = LocalJudge().caveats(builtin_rubrics()["status-report"])
     assert "does not read grade definitions" in general
     assert "at chance on style (professional tone" in particular

@@ -23,6 +23,7 @@ def test_a_person_is_warned_before_seeing_what_they_have_not_graded(client, grad
     for path in ("/runs/1/full", "/runs/1/cases/5"):
         said = words(client.get(path))
         assert "You have not graded" in said
+        assert "grades that came with the file already count" in said
         assert "own thought" not in said
     assert len(listed_cases(client.get("/runs/1/full?show=graded"))) == 5
     assert grade(client, 5, 3).json()["blind"] is True

@@ -26,6 +26,11 @@ def test_a_recorded_judge_gets_a_correction_and_hears_what_a_chat_model_would_ad
     assert (refused.code, "--by correction" in refused.words) == (2, True)
 
 
+def test_saving_warns_that_a_rerun_is_no_fair_test(cli):
+    recorded(cli, offset_rows())
+    assert "may flatter it" in cli("refine", "--save").words
+
+
 def test_a_judge_that_agrees_keeps_its_rubric(cli):
     recorded(cli, [row | {"ai_grade": row["human_grade"]} for row in offset_rows()])
     done = cli("refine", "--save", "--unproven", "--json")

@@ -16,9 +16,9 @@ def caveats(rubric: Rubric) -> list[str]:
     unread = " or ".join(name for name, part in parts.items() if part)
     notes: list[str] = [
         Remark(
-            "The embedded judge is small, knows English best"
-            + (f" and does not read {unread}" if unread else "")
-            + ".",
+            f"The embedded judge is small, knows English best and does not read {unread}."
+            if unread
+            else "The embedded judge is small and knows English best.",
             Fix(
                 "For decisions that matter, use an OpenAI, Anthropic or Ollama model",
                 judge="openai:MODEL",
@@ -29,7 +29,9 @@ def caveats(rubric: Rubric) -> list[str]:
     if rubric.scope is Scope.CONVERSATION:
         limits.append("reads only a conversation of a few short turns, and is unmeasured on those")
     if not rubric.themes:
-        limits.append("does better with themes than with a description alone")
+        limits.append(
+            "does better with themes (a list of things to look for) than with a description alone"
+        )
     if limits:
         notes.append(f"For {rubric.name}, the embedded judge {'; '.join(limits)}.")
     return notes

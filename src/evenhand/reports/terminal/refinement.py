@@ -92,7 +92,7 @@ def _next(shown: Refinement) -> str:
         consent = "If you accept more missed failures, save" if shown.more_misses > 0 else "Save"
         return f"{consent} it with `{save}`."
     if shown.promising:
-        return f"Use it with `{save} --unproven`, and let later grades confirm it."
+        return f"Use it with `{save} --unproven`, and let later grades decide."
     if shown.changes and shown.proof.more_grades is not None:
         return f"Add graded cases, and align again. To use it anyway, run `{save} --unproven`."
     read = Fix("Read where the judge and people disagree", "report", shown.run, all=True)
@@ -107,7 +107,11 @@ def _warnings(shown: Refinement) -> Iterator[tuple[str, Text]]:
 def _after_saving(shown: Refinement) -> Iterator[tuple[str, str]]:
     label, proven = shown.saved or "", shown.verdict is ProofVerdict.BETTER
     yield "Saved", label if proven else f"{label}, marked as unproven"
-    yield "Next", f"See it at work with `evenhand rerun {shown.run} --rubric {shell_word(label)}`."
+    yield (
+        "Next",
+        f"See it at work with `evenhand rerun {shown.run} --rubric {shell_word(label)}`. "
+        "The figures may flatter it, since it was made from these cases.",
+    )
 
 
 def _evidence(shown: Refinement, details: bool) -> Iterator[RenderableType]:

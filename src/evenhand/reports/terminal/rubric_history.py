@@ -69,5 +69,5 @@ def _gain(gain: Gain) -> str:
     if gain.rerun:
         return f"{said} To count newer grades: `{one_line(gain.rerun)}`."
     if proof.more_grades:
-        return f"{said} About {proof.more_grades:,} more would settle it."
+        return f"{said} About {proof.more_grades:,} more may settle it."
     return said

@@ -200,7 +200,7 @@ def _reason(proof: Proof, change: Change) -> str:
         )
     return (
         f"It comes closer to people, but that may be luck. {chance} "
-        f"About {proof.more_grades:,} more graded cases would settle it."
+        f"About {proof.more_grades:,} more graded cases may settle it."
         + ("" if is_likely(proof) else f" {_KEEP}")
     )
 
