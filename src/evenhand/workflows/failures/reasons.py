@@ -39,7 +39,7 @@ def check_that_failed(result: Result, *, embedded: bool) -> Named | None:
     if embedded and (unmet := weakest_unmet(result.rationale or "")):
         theme, check = unmet
         return Named(
-            check[:LONGEST_NAME],
+            check if len(check) <= LONGEST_NAME else f"{check[: LONGEST_NAME - 1].rstrip()}…",
             f"Of the checks on {theme}, this one did worst: {check}."[:LONGEST_DESCRIPTION],
         )
     return None
