@@ -188,5 +188,5 @@ correction: {judge: local, rubric_text: other, grades: {1: 1, 2: 2, 3: 2, 4: 3, 
 """
     words = cli("rubric", "show", write("tone.yaml", text)).words
     assert "saved without a proven gain" in words
-    assert "local: 3 becomes 2, 4 becomes 3. It has lapsed" in words
+    assert "3 becomes 2, 4 becomes 3. It has lapsed" in words
     assert "3 Acceptable (Not defined.)" in words

@@ -11,8 +11,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import fmean
 
-from scipy.special import stdtr
-
 FEWEST_RATERS, FEWEST_CASES_EACH = 3, 30
 ALLOWANCE = 0.15
 """The lead that a rater may have, since a judge is cheaper. The authors' for skilled ones."""
@@ -60,6 +58,8 @@ def _p_value(leads: Counter[int], allowance: float) -> float:
     error = math.sqrt(((leads[1] + leads[-1]) / cases - mean**2) / (cases - 1))
     if not error:
         return float(mean >= allowance)
+    from scipy.special import stdtr  # Loading it would slow the start of every run.
+
     return float(stdtr(cases - 1, (mean - allowance) / error))
 
 

@@ -11,10 +11,10 @@ rivals, each swap counts if any of them does as well (Westfall and Young 1993).
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import ndtri
 
 from evenhand.domain.proof import Proof, ProofVerdict
 from evenhand.domain.proposal import Basis, Change, Lever, Regrade
@@ -233,7 +233,7 @@ def _kappa(sums: _Floats, people: NDArray[np.number]) -> _Floats:
 def _fall_in_kappa(old: _Floats, new: _Floats) -> tuple[float, float, float]:
     """Kappa before, its fall, and the fall that sampling noise explains, by the jackknife."""
     error = (old[1:] - new[1:]).std() * math.sqrt(len(old) - 2)
-    return float(old[0]), float(old[0] - new[0]), float(ndtri(1 - LEVEL) * error)
+    return float(old[0]), float(old[0] - new[0]), float(NormalDist().inv_cdf(1 - LEVEL) * error)
 
 
 def _round_up(count: float) -> int:

@@ -10,10 +10,10 @@ at every shift, so `paired_difference` draws random subsets of the groups instea
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import ndtr, ndtri
 
 from evenhand.stats.grade_table import numbered
 
@@ -33,7 +33,7 @@ def p_value(gains: ArrayLike) -> float:
     total = int(sizes.sum())
     # Counting takes groups x total steps. Past this, the groups are many enough for the normal law.
     if len(sizes) * total > _LARGEST_EXACT_TOTAL**2:
-        return float(ndtr(-(signed.sum() - 1) / math.sqrt((sizes**2).sum())))
+        return float(NormalDist().cdf(-(signed.sum() - 1) / math.sqrt((sizes**2).sum())))
     chances = np.zeros(total + 1)
     chances[0] = 1
     for size in sizes:
@@ -51,7 +51,7 @@ def growth_needed(gains: ArrayLike) -> float | None:
     if signed.sum() <= 0:
         return None
     z = signed.sum() / math.sqrt((signed**2).sum())
-    return float(((ndtri(1 - LEVEL) + ndtri(POWER)) / z) ** 2)
+    return float(((NormalDist().inv_cdf(1 - LEVEL) + NormalDist().inv_cdf(POWER)) / z) ** 2)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -92,7 +92,8 @@ def _next(shown: Refinement) -> str:
         consent = "If you accept more missed failures, save" if shown.more_misses > 0 else "Save"
         return f"{consent} it with `{save}`."
     if shown.promising:
-        return f"Use it with `{save} --unproven`, and let later grades decide."
+        consent = "If you accept more missed failures, use" if shown.more_misses > 0 else "Use"
+        return f"{consent} it with `{save} --unproven`, and let later grades decide."
     if shown.changes and shown.proof.more_grades is not None:
         return f"Add graded cases, and align again. To use it anyway, run `{save} --unproven`."
     read = Fix("Read where the judge and people disagree", "report", shown.run, all=True)
