@@ -25,13 +25,13 @@ from evenhand.store.judgements import Usage
 from evenhand.store.workspace import Workspace
 from evenhand.workflows.judging.cost import cost_of_run
 from evenhand.workflows.results import gate, human_pass_rate
-from evenhand.workflows.results.by_rubric import Graded, parts_of
+from evenhand.workflows.results.by_rubric import Graded, parts_of, versions_by_name
 from evenhand.workflows.results.columns import read_column
 from evenhand.workflows.results.data_frame import data_frame
 from evenhand.workflows.results.gate import Demands, Gate
 from evenhand.workflows.results.next_step import NextStep, next_steps
 from evenhand.workflows.results.slices import Slice, slices_of
-from evenhand.workflows.results.trust_status import trust_of
+from evenhand.workflows.results.trust_status import on_record, trust_of
 from evenhand.workflows.rubrics.validations import alignment_in, targets_of
 
 if TYPE_CHECKING:
@@ -136,9 +136,14 @@ def build_report(
     with store.reading() as db:
         run = runs.get(db, run_id)
         column = None if by is None else read_column(db, run, by)
+        usage = judgements.usage(db, run.id)
+        # Before the results, or a large run's grades would be in memory twice.
+        recorded = {
+            name: on_record(db, run, version.rubric, usage.models)
+            for name, version in versions_by_name(db, run).items()
+        }
         results = list(stored_results.of_run(db, run, texts=texts))
         parts = parts_of(db, run, results)
-        usage = judgements.usage(db, run.id)
         cost = cost_of_run(db, run)
         aimed_at = replace(targets_of(run), **targets or {})
         rubrics = {part.name: _figures(part) for part in parts}
@@ -151,7 +156,7 @@ def build_report(
             part.name: human_pass_rate.human_pass_rate(db, part.version, part.results)
             for part in parts
         }
-        trust = {p.name: trust_of(db, p, alignment.get(p.name), usage.models) for p in parts}
+        trust = {p.name: trust_of(db, p, recorded[p.name], alignment.get(p.name)) for p in parts}
         slices = slices_of(db, column, parts, results, aimed_at) if column else {}
         counts = run_figures.count(results)
         unchecked = [name for name, rate in by_people.items() if rate is None]

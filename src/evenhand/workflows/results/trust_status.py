@@ -6,6 +6,8 @@ from datetime import UTC, datetime, time
 from sqlalchemy import Connection
 
 from evenhand.domain.alignment import FEWEST_CASES, Alignment, GradePair
+from evenhand.domain.rubric import Rubric
+from evenhand.domain.run import Run
 from evenhand.domain.spot_check import Sample, frame_fingerprint, frame_of
 from evenhand.domain.validation import (
     Trust,
@@ -22,16 +24,20 @@ from evenhand.workflows.results.human_pass_rate import load_checks
 from evenhand.workflows.rubrics.validations import related_validations, validations_of
 
 
-def trust_of(db: Connection, part: Graded, own: Alignment | None, models: Collection[str]) -> Trust:
-    """From the validations, then spot checks since, then the run's `own` human grades."""
-    rubric, judge = part.version.rubric, part.run.judge_name
-    trust = trust_from(
+def on_record(db: Connection, run: Run, rubric: Rubric, models: Collection[str]) -> Trust:
+    """What the validations alone say. Only `trust_of` gives the answer."""
+    judge = run.judge_name
+    return trust_from(
         validations_of(db, rubric, judge) or related_validations(db, rubric, judge),
         rubric=rubric.fingerprint,
         judge=judge,
         models=models,
-        form=form_of(part.run.plan, rubric),
+        form=form_of(run.plan, rubric),
     )
+
+
+def trust_of(db: Connection, part: Graded, trust: Trust, own: Alignment | None) -> Trust:
+    """The `trust` on record, after spot checks since, and then the run's `own` human grades."""
     if trust.holds and trust.validation and (checks := _spot_checks(db, part, trust.validation)):
         trust = after_spot_checks(trust, checks)
     return after_own_grades(trust, own)
