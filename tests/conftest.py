@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,6 +45,8 @@ def own_folder(tmp_path, monkeypatch):
 def pytest_configure():
     # Tests start many processes. Each would compile every library anew, and take twice as long.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    # A shell's background job ignores Ctrl-C, and so would the processes that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_generate_tests(metafunc):
